@@ -1,0 +1,321 @@
+// The device prelude: every line of PTX that a kernel may need. Each paragraph defines the name on its `///` line, and
+// a kernel gets only the paragraphs that it reaches. Integers are unsigned here, so that they wrap; `i32` and its kin
+// appear only where the sign matters.
+
+/// TL_DEVICE
+#define TL_DEVICE static __device__ __forceinline__
+
+/// thread_id
+TL_DEVICE u32 thread_id() { return threadIdx.x; }
+
+/// program_id
+TL_DEVICE u32 program_id(int axis) { return axis == 0 ? blockIdx.x : axis == 1 ? blockIdx.y : blockIdx.z; }
+
+/// num_programs
+TL_DEVICE u32 num_programs(int axis) { return axis == 0 ? gridDim.x : axis == 1 ? gridDim.y : gridDim.z; }
+
+/// barrier
+template <int THREADS> TL_DEVICE void barrier() {
+  if constexpr (THREADS == 32) __syncwarp();
+  else __syncthreads();
+}
+
+/// shared_memory
+extern __shared__ __align__(16) u8 shared_bytes[];
+template <class T> TL_DEVICE T* shared_memory(int offset) { return (T*)(shared_bytes + offset); }
+
+/// bit_cast
+template <class To, class From> TL_DEVICE To bit_cast(From from) {
+  union { From from; To to; } both = {from};
+  return both.to;
+}
+
+/// Words
+template <int BYTES> struct Word { using Type = u32; };
+template <> struct Word<1> { using Type = u8; };
+template <> struct Word<2> { using Type = u16; };
+template <> struct Word<8> { using Type = u64; };
+// N values packed into 32-bit registers.
+template <int N, class T> struct Words {
+  static constexpr int SIZE = sizeof(T), BYTES = N * SIZE;
+  using Bits = typename Word<SIZE>::Type;
+  u32 w[4] = {};
+  __device__ __forceinline__ explicit Words(const T* values) {
+#pragma unroll
+    for (int i = 0; i < N; ++i) {
+      const Bits bits = bit_cast<Bits>(values[i]);
+      if constexpr (SIZE == 8) w[2 * i] = (u32)bits, w[2 * i + 1] = (u32)(bits >> 32);
+      else w[i * SIZE / 4] |= (u32)bits << i * SIZE % 4 * 8;
+    }
+  }
+  __device__ __forceinline__ void unpack(T* values) const {
+#pragma unroll
+    for (int i = 0; i < N; ++i) {
+      if constexpr (SIZE == 8) values[i] = bit_cast<T>((u64)w[2 * i + 1] << 32 | w[2 * i]);
+      else values[i] = bit_cast<T>((Bits)(w[i * SIZE / 4] >> i * SIZE % 4 * 8));
+    }
+  }
+};
+
+/// shuffle
+template <class T> TL_DEVICE T shuffle(T value, u32 lane) {
+  Words<1, T> v(&value);
+  v.w[0] = __shfl_sync(~0u, v.w[0], lane);
+  if constexpr (sizeof(T) == 8) v.w[1] = __shfl_sync(~0u, v.w[1], lane);
+  v.unpack(&value);
+  return value;
+}
+
+/// shuffle_xor
+template <class T> TL_DEVICE T shuffle_xor(T value, u32 lanes) {
+  Words<1, T> v(&value);
+  v.w[0] = __shfl_xor_sync(~0u, v.w[0], lanes);
+  if constexpr (sizeof(T) == 8) v.w[1] = __shfl_xor_sync(~0u, v.w[1], lanes);
+  v.unpack(&value);
+  return value;
+}
+
+/// TL_IF_SET
+#define TL_IF_SET(flag, instruction) "{ .reg .pred p; setp.ne.u32 p, " flag ", 0; @p " instruction "; }"
+
+/// TL_LOAD
+// Defines name<N>(values, address, mask), which overwrites N values if the mask is set.
+#define TL_LOAD(name, how)                                                                                \
+  template <int N, class T> TL_DEVICE void name(T* values, const T* address, bool mask) {                 \
+    Words<N, T> v(values);                                                                                \
+    if constexpr (v.BYTES == 16)                                                                          \
+      asm volatile(TL_IF_SET("%5", "ld" how ".v4.b32 {%0, %1, %2, %3}, [%4]")                             \
+                   : "+r"(v.w[0]), "+r"(v.w[1]), "+r"(v.w[2]), "+r"(v.w[3]) : "l"(address), "r"((u32)mask)); \
+    else if constexpr (v.BYTES == 8)                                                                      \
+      asm volatile(TL_IF_SET("%3", "ld" how ".v2.b32 {%0, %1}, [%2]")                                     \
+                   : "+r"(v.w[0]), "+r"(v.w[1]) : "l"(address), "r"((u32)mask));                          \
+    else if constexpr (v.BYTES == 4)                                                                      \
+      asm volatile(TL_IF_SET("%2", "ld" how ".b32 %0, [%1]") : "+r"(v.w[0]) : "l"(address), "r"((u32)mask)); \
+    else if constexpr (v.BYTES == 2)                                                                      \
+      asm volatile(TL_IF_SET("%2", "ld" how ".u16 %0, [%1]") : "+r"(v.w[0]) : "l"(address), "r"((u32)mask)); \
+    else                                                                                                  \
+      asm volatile(TL_IF_SET("%2", "ld" how ".u8 %0, [%1]") : "+r"(v.w[0]) : "l"(address), "r"((u32)mask)); \
+    v.unpack(values);                                                                                     \
+  }
+
+/// TL_STORE
+// Defines name<N>(address, values, mask).
+#define TL_STORE(name, how)                                                                               \
+  template <int N, class T> TL_DEVICE void name(T* address, const T* values, bool mask) {                 \
+    const Words<N, T> v(values);                                                                          \
+    if constexpr (v.BYTES == 16)                                                                          \
+      asm volatile(TL_IF_SET("%1", "st" how ".v4.b32 [%0], {%2, %3, %4, %5}")                             \
+                   :: "l"(address), "r"((u32)mask), "r"(v.w[0]), "r"(v.w[1]), "r"(v.w[2]), "r"(v.w[3]));  \
+    else if constexpr (v.BYTES == 8)                                                                      \
+      asm volatile(TL_IF_SET("%1", "st" how ".v2.b32 [%0], {%2, %3}")                                     \
+                   :: "l"(address), "r"((u32)mask), "r"(v.w[0]), "r"(v.w[1]));                            \
+    else if constexpr (v.BYTES == 4)                                                                      \
+      asm volatile(TL_IF_SET("%1", "st" how ".b32 [%0], %2") :: "l"(address), "r"((u32)mask), "r"(v.w[0])); \
+    else if constexpr (v.BYTES == 2)                                                                      \
+      asm volatile(TL_IF_SET("%1", "st" how ".u16 [%0], %2") :: "l"(address), "r"((u32)mask), "r"(v.w[0])); \
+    else                                                                                                  \
+      asm volatile(TL_IF_SET("%1", "st" how ".u8 [%0], %2") :: "l"(address), "r"((u32)mask), "r"(v.w[0])); \
+  }
+
+/// TL_ATOMIC
+// Defines name(address, value, mask), which gives the old value or zero. `kind` is the constraint of T's registers.
+#define TL_ATOMIC(name, T, kind, how, operation)                                  \
+  TL_DEVICE T name(T* address, T value, bool mask) {                              \
+    T old = 0;                                                                    \
+    asm volatile(TL_IF_SET("%3", "atom" how "." operation " %0, [%1], %2")        \
+                 : "+" kind(old) : "l"(address), kind(value), "r"((u32)mask));    \
+    return old;                                                                   \
+  }
+
+/// TL_ATOMIC_CAS
+// Defines name(address, expected, value, mask).
+#define TL_ATOMIC_CAS(name, T, kind, how, operation)                                              \
+  TL_DEVICE T name(T* address, T expected, T value, bool mask) {                                  \
+    T old = 0;                                                                                    \
+    asm volatile(TL_IF_SET("%4", "atom" how "." operation " %0, [%1], %2, %3")                    \
+                 : "+" kind(old) : "l"(address), kind(expected), kind(value), "r"((u32)mask));    \
+    return old;                                                                                   \
+  }
+
+/// TL_ATOMIC_ADD_BF16
+// As TL_ATOMIC. The instruction came with sm_90.
+#if __CUDA_ARCH__ >= 900
+#define TL_ATOMIC_ADD_BF16 TL_ATOMIC
+#else
+#define TL_ATOMIC_ADD_BF16(name, T, kind, how, operation)                                   \
+  TL_ATOMIC_CAS(name##_swap, T, kind, how, "cas.b16")                                       \
+  TL_DEVICE T name(T* address, T value, bool mask) {                                        \
+    for (T old = 0, seen;; old = seen) {                                                    \
+      seen = name##_swap(address, old, to_bf16(from_bf16(old) + from_bf16(value)), mask);   \
+      if (seen == old) return old;                                                          \
+    }                                                                                       \
+  }
+#endif
+
+/// Vector
+template <int N, class T> struct alignas(N * sizeof(T)) Vector { T values[N]; };
+
+/// load_shared
+template <int N, class T> TL_DEVICE void load_shared(T* values, const T* address, bool mask) {
+  if (!mask) return;
+  const Vector<N, T> vector = *(const Vector<N, T>*)address;
+#pragma unroll
+  for (int i = 0; i < N; ++i) values[i] = vector.values[i];
+}
+
+/// store_shared
+template <int N, class T> TL_DEVICE void store_shared(T* address, const T* values, bool mask) {
+  Vector<N, T> vector;
+#pragma unroll
+  for (int i = 0; i < N; ++i) vector.values[i] = values[i];
+  if (mask) *(Vector<N, T>*)address = vector;
+}
+
+/// atomic_add_shared
+TL_DEVICE u32 atomic_add_shared(u32* address, u32 value, bool mask) { return mask ? atomicAdd(address, value) : 0; }
+
+/// from_f16
+TL_DEVICE float from_f16(f16 x) { float y; asm("cvt.f32.f16 %0, %1;" : "=f"(y) : "h"(x)); return y; }
+
+/// to_f16
+TL_DEVICE f16 to_f16(float x) { f16 y; asm("cvt.rn.f16.f32 %0, %1;" : "=h"(y) : "f"(x)); return y; }
+
+/// to_f16_rtz
+TL_DEVICE f16 to_f16_rtz(float x) { f16 y; asm("cvt.rz.f16.f32 %0, %1;" : "=h"(y) : "f"(x)); return y; }
+
+/// from_bf16
+TL_DEVICE float from_bf16(bf16 x) { return __uint_as_float((u32)x << 16); }
+
+/// to_bf16
+TL_DEVICE bf16 to_bf16(float x) {
+#if __CUDA_ARCH__ >= 800
+  u32 pair;  // The paired form runs on a faster unit than the single one.
+  asm("cvt.rn.bf16x2.f32 %0, %1, %2;" : "=r"(pair) : "f"(0.0f), "f"(x));
+  return (bf16)pair;
+#else
+  const u32 bits = __float_as_uint(x);
+  return x != x ? 0x7fff : (bf16)((bits + 0x7fff + (bits >> 16 & 1)) >> 16);
+#endif
+}
+
+/// to_bf16_rtz
+TL_DEVICE bf16 to_bf16_rtz(float x) { return x != x ? 0x7fff : (bf16)(__float_as_uint(x) >> 16); }
+
+/// to_f32_rtz
+TL_DEVICE float to_f32_rtz(double x) { return __double2float_rz(x); }
+
+/// to_i32
+// A C++ cast of a float that is out of range would be undefined.
+TL_DEVICE u32 to_i32(float x) { return __float2int_rz(x); }
+TL_DEVICE u32 to_i32(double x) { return __double2int_rz(x); }
+
+/// to_u32
+TL_DEVICE u32 to_u32(float x) { return __float2uint_rz(x); }
+TL_DEVICE u32 to_u32(double x) { return __double2uint_rz(x); }
+
+/// to_i64
+TL_DEVICE u64 to_i64(float x) { return __float2ll_rz(x); }
+TL_DEVICE u64 to_i64(double x) { return __double2ll_rz(x); }
+
+/// to_u64
+TL_DEVICE u64 to_u64(float x) { return __float2ull_rz(x); }
+TL_DEVICE u64 to_u64(double x) { return __double2ull_rz(x); }
+
+/// div
+// From a C++ division the compiler would conclude that the divisor is not zero.
+TL_DEVICE u32 div(i32 a, i32 b) { u32 c; asm("div.s32 %0, %1, %2;" : "=r"(c) : "r"(a), "r"(b)); return c; }
+TL_DEVICE u32 div(u32 a, u32 b) { u32 c; asm("div.u32 %0, %1, %2;" : "=r"(c) : "r"(a), "r"(b)); return c; }
+TL_DEVICE u64 div(i64 a, i64 b) { u64 c; asm("div.s64 %0, %1, %2;" : "=l"(c) : "l"(a), "l"(b)); return c; }
+TL_DEVICE u64 div(u64 a, u64 b) { u64 c; asm("div.u64 %0, %1, %2;" : "=l"(c) : "l"(a), "l"(b)); return c; }
+TL_DEVICE float div(float a, float b) { float c; asm("div.full.f32 %0, %1, %2;" : "=f"(c) : "f"(a), "f"(b)); return c; }
+TL_DEVICE double div(double a, double b) { return a / b; }
+
+/// rem
+TL_DEVICE u32 rem(i32 a, i32 b) { u32 c; asm("rem.s32 %0, %1, %2;" : "=r"(c) : "r"(a), "r"(b)); return c; }
+TL_DEVICE u32 rem(u32 a, u32 b) { u32 c; asm("rem.u32 %0, %1, %2;" : "=r"(c) : "r"(a), "r"(b)); return c; }
+TL_DEVICE u64 rem(i64 a, i64 b) { u64 c; asm("rem.s64 %0, %1, %2;" : "=l"(c) : "l"(a), "l"(b)); return c; }
+TL_DEVICE u64 rem(u64 a, u64 b) { u64 c; asm("rem.u64 %0, %1, %2;" : "=l"(c) : "l"(a), "l"(b)); return c; }
+TL_DEVICE float rem(float a, float b) { return ::fmodf(a, b); }
+TL_DEVICE double rem(double a, double b) { return ::fmod(a, b); }
+
+/// shl
+template <class T> TL_DEVICE T shl(T a, T b) { return b < 8 * sizeof(T) ? a << b : 0; }
+
+/// shr
+template <class T> TL_DEVICE T shr(T a, T b) {
+  constexpr int LAST = 8 * sizeof(T) - 1;
+  return (u64)b <= LAST ? a >> b : a >> LAST >> 1;
+}
+
+/// umulhi
+TL_DEVICE u32 umulhi(u32 a, u32 b) { return __umulhi(a, b); }
+TL_DEVICE u64 umulhi(u64 a, u64 b) { return __umul64hi(a, b); }
+
+/// min
+template <class T> TL_DEVICE T min(T a, T b) { return a < b ? a : b; }
+TL_DEVICE float min(float a, float b) { return ::fminf(a, b); }
+TL_DEVICE double min(double a, double b) { return ::fmin(a, b); }
+
+/// max
+template <class T> TL_DEVICE T max(T a, T b) { return a > b ? a : b; }
+TL_DEVICE float max(float a, float b) { return ::fmaxf(a, b); }
+TL_DEVICE double max(double a, double b) { return ::fmax(a, b); }
+
+/// add_rn
+// Never fused with a multiplication.
+TL_DEVICE float add_rn(float a, float b) { return __fadd_rn(a, b); }
+TL_DEVICE double add_rn(double a, double b) { return __dadd_rn(a, b); }
+
+/// div_rn
+TL_DEVICE float div_rn(float a, float b) { return __fdiv_rn(a, b); }
+TL_DEVICE double div_rn(double a, double b) { return a / b; }
+
+/// exp
+TL_DEVICE float exp(float x) { float y; asm("ex2.approx.f32 %0, %1;" : "=f"(y) : "f"(x * 1.44269504f)); return y; }
+TL_DEVICE double exp(double x) { return ::exp(x); }
+
+/// exp2
+TL_DEVICE float exp2(float x) { float y; asm("ex2.approx.ftz.f32 %0, %1;" : "=f"(y) : "f"(x)); return y; }
+TL_DEVICE double exp2(double x) { return ::exp2(x); }
+
+/// sqrt
+TL_DEVICE float sqrt(float x) { float y; asm("sqrt.approx.ftz.f32 %0, %1;" : "=f"(y) : "f"(x)); return y; }
+TL_DEVICE double sqrt(double x) { return ::sqrt(x); }
+
+/// rsqrt
+TL_DEVICE float rsqrt(float x) { float y; asm("rsqrt.approx.ftz.f32 %0, %1;" : "=f"(y) : "f"(x)); return y; }
+TL_DEVICE double rsqrt(double x) { return ::rsqrt(x); }
+
+/// sqrt_rn
+TL_DEVICE float sqrt_rn(float x) { return __fsqrt_rn(x); }
+TL_DEVICE double sqrt_rn(double x) { return ::sqrt(x); }
+
+/// abs
+template <class T> TL_DEVICE T abs(T x) { return ::fabs(x); }
+
+/// ceil
+template <class T> TL_DEVICE T ceil(T x) { return ::ceil(x); }
+
+/// floor
+template <class T> TL_DEVICE T floor(T x) { return ::floor(x); }
+
+/// cos
+template <class T> TL_DEVICE T cos(T x) { return ::cos(x); }
+
+/// sin
+template <class T> TL_DEVICE T sin(T x) { return ::sin(x); }
+
+/// erf
+template <class T> TL_DEVICE T erf(T x) { return ::erf(x); }
+
+/// log
+template <class T> TL_DEVICE T log(T x) { return ::log(x); }
+
+/// log2
+template <class T> TL_DEVICE T log2(T x) { return ::log2(x); }
+
+/// pow
+template <class T> TL_DEVICE T pow(T a, T b) { return ::pow(a, b); }
+
+/// fma
+template <class T> TL_DEVICE T fma(T a, T b, T c) { return ::fma(a, b, c); }

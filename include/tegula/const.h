@@ -1,0 +1,99 @@
+#pragma once
+
+#include <tegula/dtype.h>
+
+#include <cstdint>
+#include <limits>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <variant>
+#include <vector>
+
+namespace tegula {
+
+/// The type of `tl::none`, Python's None.
+struct None {
+  friend constexpr bool operator==(None, None) = default;
+};
+
+/// A compile-time value: None, a boolean, an integer, a float, a dtype, a string, or a tuple of those.
+class Const {
+ public:
+  using Tuple = std::vector<Const>;
+  /// An integer is held as uint64 only if it is too large for int64.
+  using Variant = std::variant<None, bool, std::int64_t, std::uint64_t, double, DType, std::string, Tuple>;
+
+  Const() = default;
+  Const(None) {}
+  Const(DType dtype) : value_(dtype) {}
+  Const(const char* text) : value_(std::string(text)) {}
+  Const(std::string text) : value_(std::move(text)) {}
+  Const(Tuple items) : value_(std::move(items)) {}
+  template <Number T>
+  Const(T number) : value_(hold(number)) {}
+
+  const Variant& variant() const { return value_; }
+  bool is_none() const { return std::holds_alternative<None>(value_); }
+
+  /// The value as a number, a DType, a string or a Tuple. Throws Error if it is something else, or does not fit.
+  template <class T>
+  decltype(auto) as() const {
+    if constexpr (std::same_as<T, bool>) {
+      return integer(0, 1) != 0;
+    } else if constexpr (std::integral<T>) {
+      return static_cast<T>(integer(std::numeric_limits<T>::min(), std::numeric_limits<T>::max()));
+    } else if constexpr (std::floating_point<T>) {
+      return static_cast<T>(real());
+    } else if constexpr (std::same_as<T, DType>) {
+      return DType(get<DType>("a dtype"));
+    } else if constexpr (std::same_as<T, Tuple>) {
+      return get<Tuple>("a tuple");
+    } else {
+      return get<std::string>("a string");
+    }
+  }
+
+  template <std::convertible_to<Const> T>
+  bool operator==(const T& other) const {
+    return equals(other);
+  }
+
+ private:
+  template <Number T>
+  static Variant hold(T number) {
+    if constexpr (std::same_as<T, bool>) {
+      return number;
+    } else if constexpr (std::floating_point<T>) {
+      return static_cast<double>(number);
+    } else {
+      if (std::cmp_greater(+number, INT64_MAX)) return static_cast<std::uint64_t>(number);
+      return static_cast<std::int64_t>(number);
+    }
+  }
+
+  template <class T>
+  const T& get(const char* wanted) const {
+    if (const T* held = std::get_if<T>(&value_)) return *held;
+    refuse(wanted);
+  }
+
+  std::uint64_t integer(std::int64_t least, std::uint64_t most) const;
+  double real() const;
+  bool equals(const Const& other) const;
+  [[noreturn]] void refuse(std::string_view wanted) const;
+
+  Variant value_;
+};
+
+/// The value as Python would write it.
+std::string to_string(const Const& value);
+
+namespace language {
+using tegula::Const;
+
+inline constexpr None none;
+inline constexpr double inf = std::numeric_limits<double>::infinity();
+}  // namespace language
+
+}  // namespace tegula

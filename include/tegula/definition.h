@@ -1,0 +1,121 @@
+// What a kernel is before it is launched: its parameters, its body and how it is tuned.
+#pragma once
+
+#include <tegula/argument.h>
+#include <tegula/const.h>
+#include <tegula/tensor.h>
+
+#include <functional>
+#include <initializer_list>
+#include <span>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+#include <variant>
+#include <vector>
+
+namespace tegula {
+
+/// Values for parameters, `num_warps` and `num_stages`: `{"BLOCK"_a = 2048, "num_warps"_a = 8}`.
+struct Config {
+  Config() = default;
+  Config(std::initializer_list<NamedArgument> named);
+
+  /// Throws Error if nothing has that name.
+  const Const& operator[](std::string_view name) const;
+
+  std::vector<std::pair<std::string, Const>> values;
+};
+
+/// "BLOCK=2048, num_warps=8".
+std::string to_string(const Config& config);
+
+struct Tuning {
+  std::vector<Config> configs{};
+  /// The parameters whose values, with every pointer's dtype, decide when to tune anew.
+  std::vector<std::string> key{};
+};
+
+/// Computes a parameter from the other arguments, at each launch.
+struct Heuristic {
+  std::string name;
+  std::function<Const(const Arguments&)> compute;
+};
+
+namespace detail {
+
+enum class ParameterKind { tensor, tuple, constant };
+
+/// What the body gets for one parameter, in the order of ParameterKind.
+using Traced = std::variant<Tensor, std::vector<Tensor>, Const>;
+
+struct Parameter {
+  std::string name;
+  ParameterKind kind;
+  /// Throws Error if a constant's C++ type cannot hold the value.
+  void (*check)(const Const&) = nullptr;
+  bool specialize = true;
+};
+
+struct Definition {
+  std::string name;
+  Location location;
+  std::vector<Parameter> parameters{};
+  std::function<void(std::span<Traced>)> body{};
+  Tuning tuning{};
+  Config defaults{};
+  std::vector<Heuristic> heuristics{};
+};
+
+/// The names in the text of a C++ parameter list.
+std::vector<std::string> parameter_names(std::string_view declarations);
+
+template <class T>
+decltype(auto) constant_as(const Const& value) {
+  if constexpr (std::same_as<T, Const>) {
+    return value;
+  } else if constexpr (std::same_as<T, const char*>) {
+    return value.as<std::string>().c_str();
+  } else {
+    return value.as<T>();
+  }
+}
+
+template <class T>
+inline constexpr bool is_run_time = std::same_as<T, Tensor> || std::same_as<T, std::vector<Tensor>>;
+
+template <class T>
+Parameter parameter(std::string name) {
+  if constexpr (is_run_time<T>) {
+    return {std::move(name), std::same_as<T, Tensor> ? ParameterKind::tensor : ParameterKind::tuple};
+  } else {
+    return {std::move(name), ParameterKind::constant, [](const Const& value) { (void)constant_as<T>(value); }};
+  }
+}
+
+template <class T>
+decltype(auto) unpack(Traced& traced) {
+  if constexpr (is_run_time<T>) {
+    return std::get<T>(traced);
+  } else {
+    return constant_as<T>(std::get<Const>(traced));
+  }
+}
+
+/// The definition of a kernel whose body is a C++ function.
+template <class... P>
+Definition define(const char* name, std::string_view declarations, void (*body)(P...), Location at) {
+  return [&]<std::size_t... I>(std::index_sequence<I...>) {
+    [[maybe_unused]] const std::vector<std::string> names = parameter_names(declarations);
+    return Definition{
+        name, at, {parameter<std::remove_cvref_t<P>>(names.at(I))...}, [body]([[maybe_unused]] std::span<Traced> all) {
+          body(unpack<std::remove_cvref_t<P>>(all[I])...);
+        }};
+  }
+  (std::index_sequence_for<P...>());
+}
+
+}  // namespace detail
+
+}  // namespace tegula

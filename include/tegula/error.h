@@ -1,0 +1,29 @@
+#pragma once
+
+#include <stdexcept>
+
+namespace tegula {
+
+/// A line of the user's source. As a default argument, `Location::current()` is the caller's line.
+struct Location {
+  const char* file = "";
+  int line = 0;
+
+  static constexpr Location current(const char* file = __builtin_FILE(), int line = __builtin_LINE()) {
+    return {file, line};
+  }
+};
+
+/// A fault in a kernel, its arguments or the machine. The message names the cause and, where there is one, the line.
+class Error : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+/// A fault in Tegula itself.
+class InternalError : public std::logic_error {
+ public:
+  using std::logic_error::logic_error;
+};
+
+}  // namespace tegula

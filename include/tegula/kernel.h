@@ -1,0 +1,129 @@
+#pragma once
+
+#include <tegula/argument.h>
+#include <tegula/definition.h>
+
+#include <array>
+#include <concepts>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace tegula {
+
+/// How many programs a launch runs along each axis. With a zero in it, nothing runs.
+struct Grid {
+  template <std::convertible_to<std::int64_t> X, std::convertible_to<std::int64_t> Y = int,
+            std::convertible_to<std::int64_t> Z = int>
+  Grid(const X& along_x, const Y& along_y = 1, const Z& along_z = 1)
+      : x(static_cast<std::int64_t>(along_x)),
+        y(static_cast<std::int64_t>(along_y)),
+        z(static_cast<std::int64_t>(along_z)) {}
+
+  std::int64_t x, y, z;
+};
+
+/// A stage of compilation. The last two need NVRTC, and none needs a GPU.
+enum class Stage { ir, cuda, ptx, cubin };
+
+struct EmitOptions {
+  Stage as = Stage::cuda;
+  /// 90 for sm_90.
+  int arch = 90;
+};
+
+namespace detail {
+
+class Dispatcher;
+
+/// A grid as a function of the arguments and the config, borrowed for one launch.
+struct GridFunction {
+  const void* closure;
+  Grid (*call)(const void* closure, const Arguments& arguments);
+};
+
+inline NamedArgument named(const NamedArgument& argument) { return argument; }
+inline NamedArgument named(const Argument& argument) { return {{}, argument}; }
+
+}  // namespace detail
+
+/// A kernel with its compiled variants and tuning results, which its copies share. Any thread may launch it.
+class Kernel {
+  template <class F>
+  class Launcher;
+
+ public:
+  explicit Kernel(detail::Definition definition);
+  /// Stands for the kernel that `make` gives, so that TL_KERNEL needs no code to run before `main`.
+  explicit constexpr Kernel(const Kernel& (*make)()) : make_(make) {}
+
+  /// `kernel[grid](arguments...)` launches, and gives the config that ran. Arguments go by position or by name.
+  /// The names `num_warps`, `num_stages`, `stream` and `device` set the launch's options.
+  [[nodiscard]] auto operator[](Grid grid) const {
+    const auto constant = [grid](const Arguments&) { return grid; };
+    return Launcher<decltype(constant)>(*this, constant);
+  }
+  /// The grid may be a function of the Arguments, which then include the config's values.
+  template <std::invocable<const Arguments&> F>
+  [[nodiscard]] Launcher<F> operator[](F grid) const {
+    return Launcher<F>(*this, std::move(grid));
+  }
+
+  /// This kernel, timing the configs at its first launch with each key and keeping the fastest.
+  [[nodiscard]] Kernel autotune(Tuning tuning) const;
+  /// This kernel, with values for the parameters that a launch leaves out.
+  [[nodiscard]] Kernel defaults(const Config& values) const;
+  /// This kernel, with parameters that are computed at each launch, in order.
+  [[nodiscard]] Kernel heuristics(const std::vector<Heuristic>& heuristics) const;
+  /// This kernel, compiled once for all values and alignments of these parameters.
+  [[nodiscard]] Kernel do_not_specialize(const std::vector<std::string>& names) const;
+
+  /// What a launch with these arguments compiles to, under the first config that fits.
+  template <class... A>
+  [[nodiscard]] std::string emit(const EmitOptions& options, const A&... arguments) const {
+    return emit_named(options, std::array<NamedArgument, sizeof...(A)>{detail::named(arguments)...});
+  }
+
+ private:
+  template <class F>
+  class Launcher {
+   public:
+    Launcher(const Kernel& kernel, F grid) : kernel_(kernel), grid_(std::move(grid)) {}
+
+    template <class... A>
+    const Config& operator()(const A&... arguments) const {
+      const auto call = [](const void* grid, const Arguments& all) -> Grid {
+        return (*static_cast<const F*>(grid))(all);
+      };
+      return kernel_.launch({&grid_, call}, std::array<NamedArgument, sizeof...(A)>{detail::named(arguments)...});
+    }
+
+   private:
+    const Kernel& kernel_;
+    F grid_;
+  };
+
+  detail::Dispatcher& dispatcher() const;
+  const Config& launch(detail::GridFunction grid, std::span<const NamedArgument> arguments) const;
+  std::string emit_named(const EmitOptions& options, std::span<const NamedArgument> arguments) const;
+
+  const Kernel& (*make_)() = nullptr;
+  std::shared_ptr<detail::Dispatcher> dispatcher_;
+};
+
+}  // namespace tegula
+
+/// `TL_KERNEL(name, parameters...) { body }` defines a Kernel. A `Tensor` parameter is known at run time, a
+/// `std::vector<Tensor>` is a tuple of those, and any other is a compile-time constant.
+#define TL_KERNEL(name, ...)                                                                       \
+  static void tegula_body_##name(__VA_ARGS__);                                                     \
+  static const ::tegula::Kernel& tegula_make_##name() {                                            \
+    static const auto* const tegula_kernel = new ::tegula::Kernel(                                 \
+        ::tegula::detail::define(#name, #__VA_ARGS__, &tegula_body_##name, {__FILE__, __LINE__})); \
+    return *tegula_kernel;                                                                         \
+  }                                                                                                \
+  static constinit const ::tegula::Kernel name(&tegula_make_##name);                               \
+  static void tegula_body_##name(__VA_ARGS__)

@@ -1,0 +1,66 @@
+// Functions of one element at a time. Those on floats compute fp16 and bf16 through fp32.
+#pragma once
+
+#include <tegula/tensor.h>
+
+#include <concepts>
+#include <cstdint>
+#include <type_traits>
+
+namespace tegula::language {
+
+struct ExtremumOptions {
+  /// Gives NaN if an operand is NaN. By default the other operand is taken.
+  bool propagate_nan = false;
+};
+
+Tensor cast(const Operand& x, DType dtype, const CastOptions& options = {});
+Tensor where(const Operand& condition, const Operand& a, const Operand& b);
+Tensor minimum(const Operand& a, const Operand& b, const ExtremumOptions& options = {});
+Tensor maximum(const Operand& a, const Operand& b, const ExtremumOptions& options = {});
+Tensor clamp(const Operand& x, const Operand& low, const Operand& high, const ExtremumOptions& options = {});
+
+/// Python's `/`: integers are divided as fp32.
+Tensor true_divide(const Operand& a, const Operand& b);
+/// Divides floats quickly, to within 2 ulp.
+Tensor fdiv(const Operand& a, const Operand& b);
+/// Divides floats, rounding to nearest.
+Tensor div_rn(const Operand& a, const Operand& b);
+/// The high half of the unsigned product of two 32-bit or 64-bit integers.
+Tensor umulhi(const Operand& a, const Operand& b);
+/// `a * b + c`, rounded once.
+Tensor fma(const Operand& a, const Operand& b, const Operand& c);
+Tensor pow(const Operand& base, const Operand& exponent);
+
+Tensor abs(const Operand& x);
+Tensor ceil(const Operand& x);
+Tensor cos(const Operand& x);
+Tensor erf(const Operand& x);
+Tensor exp(const Operand& x);
+Tensor exp2(const Operand& x);
+Tensor floor(const Operand& x);
+Tensor log(const Operand& x);
+Tensor log2(const Operand& x);
+Tensor rsqrt(const Operand& x);
+Tensor sigmoid(const Operand& x);
+Tensor sin(const Operand& x);
+Tensor sqrt(const Operand& x);
+/// The square root, rounded to nearest.
+Tensor sqrt_rn(const Operand& x);
+
+/// `(a + b - 1) / b`: how many blocks of b cover a.
+[[nodiscard]] Tensor cdiv(const Operand& a, const Operand& b);
+
+/// The same on the host, where the division floors as in Python.
+[[nodiscard]] constexpr std::int64_t cdiv(std::int64_t a, std::int64_t b) {
+  if (b == 0) throw Error("cdiv: the divisor is 0");
+  const std::int64_t sum = a + b - 1;
+  return sum / b - (sum % b != 0 && (sum < 0) != (b < 0));
+}
+
+template <std::integral A, std::integral B>
+[[nodiscard]] constexpr std::common_type_t<A, B> cdiv(A a, B b) {
+  return static_cast<std::common_type_t<A, B>>(cdiv(static_cast<std::int64_t>(a), static_cast<std::int64_t>(b)));
+}
+
+}  // namespace tegula::language

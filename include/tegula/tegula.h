@@ -1,0 +1,8 @@
+// Everything: the language, the runtime and the kernels that ship with Tegula.
+#pragma once
+
+#include <tegula/array.h>
+#include <tegula/device.h>
+#include <tegula/kernel.h>
+#include <tegula/kernels.h>
+#include <tegula/language.h>
