@@ -1,0 +1,31 @@
+#include <tegula/device.h>
+
+#include "dsl/support/format.h"
+#include "tools/commands/commands.h"
+
+namespace tegula::tools {
+namespace {
+
+std::string describe(Device device) {
+  const DeviceProperties& properties = device.properties();
+  const std::string processors =
+      device.is_cpu() ? sformat("{} threads", properties.processors)
+                      : sformat("sm_{}, {} multiprocessors", properties.architecture, properties.processors);
+  const double gibibytes = static_cast<double>(properties.memory_bytes) / (1 << 30);
+  return sformat("{:8}{}, {}, {:.1f} GiB\n", device, properties.name, processors, gibibytes);
+}
+
+}  // namespace
+
+void devices() {
+  const std::vector<Device> all = Device::all();
+  for (const Device device : all) print(describe(device));
+  if (!all.back().is_cpu()) return;
+  try {
+    Device::cuda(0);
+  } catch (const Error& reason) {
+    print(sformat("no GPU: {}\n", reason.what()));
+  }
+}
+
+}  // namespace tegula::tools

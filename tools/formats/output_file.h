@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <cstdio>
+#include <string>
+#include <string_view>
+
+namespace tegula::tools {
+
+/// A file that appears whole or not at all: it is written under another name, and `commit` renames it.
+/// A pipe or a device cannot be replaced, so it is written directly.
+class OutputFile {
+ public:
+  /// Throws Error if the path plainly cannot be written. It creates nothing yet, so it can precede a long job.
+  explicit OutputFile(std::string path);
+  OutputFile(const OutputFile&) = delete;
+  OutputFile& operator=(const OutputFile&) = delete;
+  ~OutputFile();
+
+  void write(std::string_view bytes);
+  void write_little_endian(std::uint64_t value, std::size_t bytes);
+  void commit();
+
+  /// Throws an Error that names the file and the cause.
+  [[noreturn]] void refuse(std::string_view cause) const;
+
+ private:
+  std::FILE* stream();
+  void check(bool succeeded) const;
+
+  std::string name_;
+  std::string target_;  // the name with links followed; empty if the file is written directly
+  std::string draft_;   // where the bytes are until the commit
+  std::FILE* stream_ = nullptr;
+};
+
+/// The path's extension in lower case, such as ".png".
+std::string extension(const std::string& path);
+
+}  // namespace tegula::tools

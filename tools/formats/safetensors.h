@@ -1,0 +1,28 @@
+// Safetensors: the length of a JSON header, the header, and the bytes of the tensors that it names, without gaps.
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "tools/formats/host_tensor.h"
+#include "tools/formats/input_file.h"
+#include "tools/formats/output_file.h"
+
+namespace tegula::tools {
+
+struct Safetensors {
+  std::map<std::string, HostTensor> tensors{};
+  std::map<std::string, std::string> metadata{};
+};
+
+/// The format has no signature, so this looks for a likely length followed by the start of a JSON object.
+bool is_safetensors(const InputFile& file);
+
+Safetensors read_safetensors(InputFile& file);
+
+/// Reads a file that must hold exactly one tensor.
+HostTensor read_only_tensor(InputFile& file);
+
+void write_safetensors(OutputFile& file, const Safetensors& contents);
+
+}  // namespace tegula::tools

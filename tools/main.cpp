@@ -1,0 +1,121 @@
+// The command line. CLI11 is slow to compile, so this is the only file that sees it.
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <cmath>
+#include <csignal>
+#include <cstdlib>
+#include <memory>
+#include <new>
+#include <string>
+#include <vector>
+
+#include "dsl/support/format.h"
+#include "tools/commands/commands.h"
+#include "tools/formats/output_file.h"
+
+namespace tegula::tools {
+namespace {
+
+constexpr int failed_job = 1;
+constexpr int wrong_call = 2;
+
+// Each check gives what is wrong with a value, or nothing.
+
+std::string check_device(const std::string& name) {
+  const bool numbered =
+      name.starts_with("cuda:") && name.size() > 5 && name.find_first_not_of("0123456789", 5) == name.npos;
+  if (numbered || name == "auto" || name == "cpu" || name == "cuda") return {};
+  return sformat("'{}' is not auto, cpu, cuda or cuda:N", name);
+}
+
+std::string check_number(const std::string& text) {
+  char* end = nullptr;
+  const bool is_number = !std::isnan(std::strtold(text.c_str(), &end)) && end != text.c_str() && *end == '\0';
+  return is_number ? "" : sformat("'{}' is not a number", text);
+}
+
+auto check_extension(const std::vector<std::string>& known) {
+  return [known](const std::string& path) {
+    const bool is_known = std::ranges::find(known, extension(path)) != known.end();
+    return is_known ? "" : sformat("'{}' does not end in one of {}", path, join(known));
+  };
+}
+
+void add_job_options(CLI::App& command, JobOptions& options) {
+  command.add_option("--device", options.device, "auto (the GPU if there is one), cpu, cuda or cuda:N")
+      ->type_name("DEVICE")
+      ->check(check_device);
+  command.add_flag("--time", options.time, "Say how long the kernels took");
+}
+
+void add_label(CLI::App& app) {
+  const auto options = std::make_shared<LabelOptions>();
+  CLI::App& command = *app.add_subcommand("label", "Find the 8-connected regions of one non-zero value in an image");
+  command.add_option("FILE", options->file, "A PNG, a .npy, or a .safetensors with one tensor; - is standard input")
+      ->type_name("")
+      ->required();
+  command.add_option("--threshold", options->threshold, "Label the pixels above T instead")
+      ->type_name("T")
+      ->check(check_number);
+  command.add_option("--out", options->out, "A coloured .png, the labels as .npy, or labels and sizes as .safetensors")
+      ->type_name("F")
+      ->check(check_extension({".png", ".npy", ".safetensors"}));
+  add_job_options(command, options->job);
+  command.callback([options] { label(*options); });
+}
+
+void add_histogram(CLI::App& app) {
+  const auto options = std::make_shared<HistogramOptions>();
+  CLI::App& command = *app.add_subcommand("histogram", "Count each of the 256 values in a picture, a tensor or a file");
+  command.add_option("FILE", options->file, "An 8-bit PNG, a uint8 tensor, or any other file; - is standard input")
+      ->type_name("")
+      ->required();
+  command.add_option("--out", options->out, "The counts as .txt, .npy or .safetensors")
+      ->type_name("F")
+      ->check(check_extension({".txt", ".npy", ".safetensors"}));
+  add_job_options(command, options->job);
+  command.callback([options] { histogram(*options); });
+}
+
+void add_devices(CLI::App& app) { app.add_subcommand("devices", "List where kernels can run")->callback(devices); }
+
+int run(int argc, char** argv) {
+  CLI::App app("Triton's block programming for C++.", "tegula");
+  app.set_version_flag("--version", "tegula " TEGULA_VERSION);
+  app.require_subcommand(1);
+  add_label(app);
+  add_histogram(app);
+  add_devices(app);
+
+  try {
+    app.parse(argc, argv);
+    return 0;
+  } catch (const CLI::Success& help) {
+    return app.exit(help);
+  } catch (const CLI::ParseError& error) {
+    if (const auto chosen = app.get_subcommands(); !chosen.empty()) {
+      tell(sformat("{} (see tegula {} --help)", error.what(), chosen[0]->get_name()));
+    } else {
+      const std::string commands = join(app.get_subcommands({}), [](const CLI::App* each) { return each->get_name(); });
+      tell(argc > 1 ? sformat("'{}' is not one of the commands {} (see tegula --help)", argv[1], commands)
+                    : sformat("give one of the commands {} (see tegula --help)", commands));
+    }
+    return wrong_call;
+  }
+}
+
+}  // namespace
+}  // namespace tegula::tools
+
+int main(int argc, char** argv) {
+  using namespace tegula::tools;
+  std::signal(SIGXFSZ, SIG_IGN);  // so that a write past `ulimit -f` fails, and its draft is removed
+  try {
+    return run(argc, argv);
+  } catch (const std::bad_alloc&) {
+    tell("out of memory");
+  } catch (const std::exception& error) {
+    tell(error.what());
+  }
+  return failed_job;
+}
