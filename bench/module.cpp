@@ -1,0 +1,113 @@
+// The C interface that native.py calls. Each function gives null, or the message of an error.
+// Those of the memory-bound kernels take a grid, the kernel's own arguments, num_warps and a stream.
+#include <tegula/tegula.h>
+
+#include <cstdint>
+#include <exception>
+#include <string>
+
+#include "kernels.h"
+
+namespace {
+
+using namespace tegula::literals;
+using tegula::Device;
+using tegula::Stream;
+
+/// A contiguous PyTorch tensor, as native.py describes it.
+struct Buffer {
+  tegula::View view() const {
+    using namespace tegula::dtypes;
+    for (const tegula::DType type : {uint8, int32, int64, bfloat16, float32}) {
+      if (to_string(type) == dtype) return {data, type, tegula::Shape(shape, shape + rank), Device::parse(device)};
+    }
+    throw tegula::Error(std::string("the benchmark has no dtype ") + dtype);
+  }
+
+  void* data;
+  const char* dtype;
+  const char* device;
+  const std::int64_t* shape;
+  std::int64_t rank;
+};
+
+template <class Work>
+const char* attempt(const Work& work) {
+  static std::string message;
+  try {
+    work();
+    return nullptr;
+  } catch (const std::exception& error) {
+    message = error.what();
+    return message.c_str();
+  }
+}
+
+tegula::View argument(const Buffer* buffer) { return buffer->view(); }
+auto argument(tegula::Number auto number) { return number; }
+
+template <class... A>
+const char* launch(const tegula::Kernel& kernel, tegula::Grid grid, int num_warps, void* stream, A... arguments) {
+  return attempt([&] { kernel[grid](argument(arguments)..., "num_warps"_a = num_warps, "stream"_a = Stream(stream)); });
+}
+
+}  // namespace
+
+extern "C" {
+
+const char* bench_axpy(int programs, const Buffer* x, const Buffer* y, const Buffer* out, float alpha, int n, int block,
+                       int num_warps, void* stream) {
+  return launch(bench::axpy, programs, num_warps, stream, x, y, out, alpha, n, block);
+}
+
+const char* bench_softmax(int programs, const Buffer* x, const Buffer* out, int stride, int width, int block,
+                          int num_warps, void* stream) {
+  return launch(bench::softmax, programs, num_warps, stream, x, out, stride, width, block);
+}
+
+const char* bench_layer_norm(int programs, const Buffer* x, const Buffer* gain, const Buffer* bias, const Buffer* out,
+                             int stride, int width, float eps, int block, int num_warps, void* stream) {
+  return launch(bench::layer_norm, programs, num_warps, stream, x, gain, bias, out, stride, width, eps, block);
+}
+
+const char* bench_row_cumsum(int programs, const Buffer* x, const Buffer* out, int stride, int width, int block,
+                             int num_warps, void* stream) {
+  return launch(bench::row_cumsum, programs, num_warps, stream, x, out, stride, width, block);
+}
+
+const char* bench_transpose(int down, int across, const Buffer* x, const Buffer* out, int rows, int cols, int tile,
+                            int num_warps, void* stream) {
+  return launch(bench::transpose, {down, across}, num_warps, stream, x, out, rows, cols, tile);
+}
+
+/// Launches one program of axpy many times, as a C++ caller would, to show what a launch costs the host.
+const char* bench_repeat_axpy(int times, const Buffer* x, const Buffer* y, const Buffer* out, float alpha, int n,
+                              void* stream) {
+  return attempt([&] {
+    const tegula::View views[] = {x->view(), y->view(), out->view()};
+    for (int i = 0; i < times; ++i) {
+      bench::axpy[1](views[0], views[1], views[2], alpha, n, "BLOCK"_a = n, "stream"_a = Stream(stream));
+    }
+  });
+}
+
+const char* bench_histogram_workspace(const Buffer* bytes, std::size_t* size) {
+  return attempt([&] { *size = tegula::kernels::histogram_workspace_bytes(bytes->view()); });
+}
+
+const char* bench_histogram(const Buffer* bytes, const Buffer* counts, const Buffer* workspace, void* stream) {
+  return attempt([&] { tegula::kernels::histogram(bytes->view(), counts->view(), {stream, workspace->view()}); });
+}
+
+const char* bench_components_workspace(const Buffer* images, std::size_t* size) {
+  return attempt([&] { *size = tegula::kernels::connected_components_workspace_bytes(images->view()); });
+}
+
+const char* bench_components(const Buffer* images, const Buffer* labels, const Buffer* sizes, const Buffer* workspace,
+                             void* stream) {
+  return attempt([&] {
+    tegula::kernels::connected_components(images->view(), labels->view(), sizes->view(), {stream, workspace->view()});
+  });
+}
+
+}  // extern "C"
