@@ -1,0 +1,13 @@
+# One library stands in for both the CUDA driver and NVRTC.
+add_library(tegula_emulator MODULE
+  compiler.cpp control.cpp driver.cpp driver_kernels.cpp entry_points.cpp fiber.cpp global_memory.cpp launch.cpp
+  numbers.cpp nvrtc.cpp program.cpp shared_memory.cpp)
+set_target_properties(tegula_emulator PROPERTIES CXX_VISIBILITY_PRESET hidden)
+target_include_directories(tegula_emulator PRIVATE ${PROJECT_SOURCE_DIR})
+target_link_libraries(tegula_emulator PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+set_property(SOURCE compiler.cpp PROPERTY COMPILE_DEFINITIONS
+  TEGULA_HOST_COMPILER="${CMAKE_CXX_COMPILER}"
+  TEGULA_STAND_IN_PRELUDE="${CMAKE_CURRENT_SOURCE_DIR}/device"
+  TEGULA_EMULATOR_CACHE="${CMAKE_CURRENT_BINARY_DIR}/cache")
+
+tegula_add_test(emulator driver_test.cpp execution_test.cpp hand_written.cpp)

@@ -1,0 +1,91 @@
+// Loads, stores and atomics, each checked by the emulator first.
+#pragma once
+
+#include "base.h"
+
+namespace tl {
+
+template <int N, class T>
+constexpr int vector_bytes() {
+  constexpr int bytes = N * sizeof(T);
+  static_assert(bytes <= 16 && (bytes & (bytes - 1)) == 0, "no instruction moves this many bytes");
+  return bytes;
+}
+
+constexpr bool contains(const char* text, const char* part) {
+  for (; *text != 0; ++text) {
+    int same = 0;
+    while (part[same] != 0 && part[same] == text[same]) ++same;
+    if (part[same] == 0) return true;
+  }
+  return false;
+}
+
+constexpr Access kind_of_load(const char* how) {
+  return contains(how, ".volatile") || contains(how, ".cv") ? Access::volatile_load : Access::load;
+}
+
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define TL_LOAD(name, how)                                              \
+  template <int N, class T>                                             \
+  void name(T* values, const T* address, bool mask, Site at = here()) { \
+    constexpr int bytes = vector_bytes<N, T>();                         \
+    constexpr Access access = kind_of_load(how);                        \
+    if (!mask) return;                                                  \
+    machine->check_global(address, bytes, access, at);                  \
+    __builtin_memcpy(values, address, bytes);                           \
+  }
+
+#define TL_STORE(name, how)                                             \
+  template <int N, class T>                                             \
+  void name(T* address, const T* values, bool mask, Site at = here()) { \
+    constexpr int bytes = vector_bytes<N, T>();                         \
+    if (!mask) return;                                                  \
+    machine->check_global(address, bytes, Access::store, at);           \
+    __builtin_memcpy(address, values, bytes);                           \
+  }
+
+#define TL_ATOMIC(name, T, kind, how, operation)                                                           \
+  inline T name(T* address, T value, bool mask, Site at = here()) {                                        \
+    return from_bits<T>(mask ? machine->atomic(operation, address, sizeof(T), to_bits(value), 0, at) : 0); \
+  }
+
+#define TL_ATOMIC_CAS(name, T, kind, how, operation)                                                            \
+  inline T name(T* address, T expected, T value, bool mask, Site at = here()) {                                 \
+    if (!mask) return 0;                                                                                        \
+    return from_bits<T>(machine->atomic(operation, address, sizeof(T), to_bits(value), to_bits(expected), at)); \
+  }
+// NOLINTEND(bugprone-macro-parentheses)
+
+#define TL_ATOMIC_ADD_BF16 TL_ATOMIC
+
+template <class T>
+T* shared_memory(int offset) {
+  return reinterpret_cast<T*>(machine->shared_memory() + offset);
+}
+
+template <int N, class T>
+void load_shared(T* values, const T* address, bool mask, Site at = here()) {
+  constexpr int bytes = vector_bytes<N, T>();
+  if (!mask) return;
+  machine->check_shared(address, bytes, Access::load, at);
+  __builtin_memcpy(values, address, bytes);
+}
+
+template <int N, class T>
+void store_shared(T* address, const T* values, bool mask, Site at = here()) {
+  constexpr int bytes = vector_bytes<N, T>();
+  if (!mask) return;
+  machine->check_shared(address, bytes, Access::store, at);
+  __builtin_memcpy(address, values, bytes);
+}
+
+inline u32 atomic_add_shared(u32* address, u32 value, bool mask, Site at = here()) {
+  if (!mask) return 0;
+  machine->check_shared(address, sizeof(u32), Access::atomic, at);
+  const u32 old = *address;
+  *address = old + value;
+  return old;
+}
+
+}  // namespace tl

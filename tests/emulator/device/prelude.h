@@ -1,0 +1,31 @@
+// Stands in for codegen/cuda/prelude.cuh, name for name and with the same signatures.
+#pragma once
+
+#include "accesses.h"
+#include "arithmetic.h"
+#include "base.h"
+
+namespace tl {
+
+inline u32 thread_id() { return machine->thread_id(); }
+inline u32 program_id(int axis) { return machine->program_id(axis); }
+inline u32 num_programs(int axis) { return machine->num_programs(axis); }
+
+// Kernels are compiled without optimisation, so a return address stands for one call in the text.
+
+template <int THREADS>
+void barrier(Site at = here()) {
+  machine->barrier(THREADS, __builtin_return_address(0), at);
+}
+
+template <class T>
+T shuffle(T value, u32 lane, Site at = here()) {
+  return from_bits<T>(machine->shuffle(to_bits(value), lane, __builtin_return_address(0), at));
+}
+
+template <class T>
+T shuffle_xor(T value, u32 lanes, Site at = here()) {
+  return from_bits<T>(machine->shuffle(to_bits(value), thread_id() ^ lanes, __builtin_return_address(0), at));
+}
+
+}  // namespace tl

@@ -1,0 +1,169 @@
+// Shares the host's thread among a grid's programs, and answers the calls that their threads make.
+#include "tests/emulator/launch.h"
+
+#include <algorithm>
+#include <cstring>
+#include <deque>
+#include <exception>
+#include <utility>
+#include <vector>
+
+#include "tests/emulator/failure.h"
+#include "tests/emulator/numbers.h"
+#include "tests/emulator/program.h"
+
+namespace tegula::emulator {
+namespace {
+
+// A kernel's calls carry no context.
+const Launch* launch;
+Program* program;
+std::int64_t steps;
+
+/// Runs a check for the running thread. An exception cannot leave a fiber, so the program carries it out.
+template <class F>
+void checked(Site at, F check) {
+  std::exception_ptr failure;
+  try {
+    return check();
+  } catch (const Failure& cause) {
+    failure = std::make_exception_ptr(Failure(cause.code, at.file, ":", at.line, ": ", cause.what(), ", in thread ",
+                                              program->running().id, " of ", to_string(*program)));
+  }
+  program->abandon(std::move(failure));
+}
+
+void wait(Wait wait, const void* call = nullptr, Site at = {}) {
+  ++steps;
+  program->wait(wait, call, at);
+}
+
+void check_alignment(const void* address, int bytes, const char* space) {
+  if (const auto excess = reinterpret_cast<std::uintptr_t>(address) & (bytes - 1)) {
+    throw Failure(Code::misaligned_address, "an access of ", bytes, " bytes of ", space, " memory is misaligned by ",
+                  excess);
+  }
+}
+
+void check_global(const void* address, int bytes, Access access, Site at) {
+  ++steps;
+  checked(at, [&] {
+    launch->memory.check_range(reinterpret_cast<std::uintptr_t>(address), bytes);
+    check_alignment(address, bytes, "global");
+  });
+  if (access != Access::atomic) {
+    int& widest = access == Access::store ? launch->counters.widest_store : launch->counters.widest_load;
+    widest = std::max(widest, bytes);
+  }
+  // The thread may be spinning until another one writes.
+  if (access == Access::atomic || access == Access::volatile_load) wait(Wait::turn);
+}
+
+void check_shared(const void* address, int bytes, Access access, Site at) {
+  ++steps;
+  checked(at, [&] {
+    check_alignment(address, bytes, "shared");
+    program->shared_memory().check(address, bytes, access, program->running().id);
+  });
+}
+
+Bits atomic(const char* operation, void* address, int bytes, Bits value, Bits expected, Site at) {
+  check_global(address, bytes, Access::atomic, at);
+  Bits old = 0;
+  std::memcpy(&old, address, bytes);
+  checked(at, [&] {
+    const Bits result = atomic_result(operation, bytes, old, value, expected);
+    std::memcpy(address, &result, bytes);
+  });
+  return old;
+}
+
+void barrier(int threads, const void* call, Site at) {
+  checked(at, [&] {
+    if (threads == warp_size || threads == program->threads()) return;
+    throw Failure(Code::launch_failed, "a barrier for ", threads, " threads in a program of ", program->threads());
+  });
+  wait(threads == warp_size ? Wait::warp_barrier : Wait::program_barrier, call, at);
+}
+
+Bits shuffle(Bits value, unsigned lane, const void* call, Site at) {
+  Thread& thread = program->running();
+  thread.value = value;
+  thread.source_lane = lane;
+  wait(Wait::shuffle, call, at);
+  return thread.value;
+}
+
+void undefined_behavior(const char* what, Site at) {
+  checked(at, [&] { throw Failure(Code::launch_failed, "undefined behaviour: ", what); });
+}
+
+constexpr Machine machine{
+    .thread_id = []() -> unsigned { return program->running().id; },
+    .program_id = [](int axis) { return program->index()[axis]; },
+    .num_programs = [](int axis) { return launch->shape.grid[axis]; },
+    .shared_memory = [] { return program->shared_memory().data(); },
+    .check_global = check_global,
+    .check_shared = check_shared,
+    .atomic = atomic,
+    .barrier = barrier,
+    .shuffle = shuffle,
+    .widen = widen,
+    .narrow = narrow,
+    .undefined_behavior = undefined_behavior,
+};
+
+void run_thread() {
+  launch->kernel.run_thread(&machine, launch->parameters);
+  wait(Wait::exited);
+}
+
+/// Fibers are slow to make, so every launch uses the same ones.
+std::vector<Fiber*> borrow_fibers(std::size_t first, std::size_t count) {
+  static auto& pool = *new std::deque<Fiber>;
+  while (pool.size() < first + count) pool.emplace_back();
+  std::vector<Fiber*> fibers;
+  for (std::size_t i = first; i < first + count; ++i) fibers.push_back(&pool[i]);
+  return fibers;
+}
+
+}  // namespace
+
+std::int64_t run(const Launch& requested) {
+  launch = &requested;
+  steps = 0;
+  const LaunchRecord& shape = requested.shape;
+  const std::uint64_t plane = std::uint64_t{shape.grid[0]} * shape.grid[1];
+  const std::uint64_t programs = plane * shape.grid[2];
+
+  std::uint64_t started = 0;
+  const auto start_next = [&](Program& slot) {
+    const std::uint64_t n = started++;
+    slot.start({static_cast<unsigned>(n % shape.grid[0]), static_cast<unsigned>(n % plane / shape.grid[0]),
+                static_cast<unsigned>(n / plane)},
+               run_thread);
+  };
+
+  std::deque<Program> slots;
+  std::vector<Program*> alive;
+  while (started < std::min<std::uint64_t>(programs, resident_programs)) {
+    slots.emplace_back(borrow_fibers(started * shape.threads, shape.threads), shape.shared_bytes, requested.counters);
+    alive.push_back(&slots.back());
+    start_next(slots.back());
+  }
+
+  Random random(requested.kernel.fingerprint + requested.seed);
+  while (!alive.empty()) {
+    program = alive[random() % alive.size()];
+    program->take_turn(random);
+    if (!program->finished()) continue;
+    if (started < programs) {
+      start_next(*program);
+    } else {
+      std::erase(alive, program);
+    }
+  }
+  return steps;
+}
+
+}  // namespace tegula::emulator

@@ -1,0 +1,123 @@
+#include "tests/emulator/program.h"
+
+#include <algorithm>
+#include <numeric>
+#include <utility>
+
+#include "tests/emulator/failure.h"
+
+namespace tegula::emulator {
+namespace {
+
+/// A warp that gives way keeps its lead for about this many turns.
+constexpr int turns_in_the_lead = 8;
+
+std::string describe(const Thread& thread) {
+  if (thread.wait == Wait::exited) return concat("thread ", thread.id, " has exited");
+  return concat("thread ", thread.id, " waits at a ", thread.wait == Wait::shuffle ? "shuffle" : "barrier", " (",
+                thread.site.file, ":", thread.site.line, ")");
+}
+
+/// What all these threads wait for.
+Wait common_wait(std::span<const Thread> threads, const Program& program) {
+  const Thread& first = threads.front();
+  for (const Thread& other : threads) {
+    if (other.wait == first.wait && other.call == first.call) continue;
+    throw Failure(Code::launch_failed, to_string(program), " diverges: ", describe(first), ", but ", describe(other));
+  }
+  return first.wait;
+}
+
+void release(std::span<Thread> threads) {
+  for (Thread& thread : threads) thread.wait = Wait::turn;
+}
+
+}  // namespace
+
+Program::Program(std::span<Fiber* const> fibers, std::size_t shared_bytes, Counters& counters)
+    : shared_memory_(shared_bytes), counters_(counters) {
+  for (Fiber* fiber : fibers) threads_.push_back({.fiber = fiber, .id = threads()});
+}
+
+void Program::start(Index3 index, void (*task)()) {
+  index_ = index;
+  shared_memory_.clear();
+  for (Thread& thread : threads_) thread.fiber->assign(task);
+  release_warps();
+}
+
+void Program::take_turn(Random& random) {
+  if (running_ == nullptr || random() % turns_in_the_lead == 0) {
+    std::swap(runnable_warps_.back(), runnable_warps_[random() % runnable_warps_.size()]);
+  }
+  const int warp = runnable_warps_.back();
+  const std::span<Thread> lanes = lanes_of(warp);
+  while (true) {
+    run_lanes(lanes, random);
+    if (std::ranges::find(lanes, Wait::turn, &Thread::wait) != lanes.end()) return;
+    const Wait wait = common_wait(lanes, *this);
+    if (wait == Wait::shuffle) {
+      exchange(lanes);
+    } else if (wait == Wait::warp_barrier) {
+      ++counters_.barriers;
+      shared_memory_.pass_warp_barrier(warp);
+    } else {
+      break;
+    }
+    release(lanes);
+  }
+  running_ = nullptr;
+  runnable_warps_.pop_back();
+  if (runnable_warps_.empty() && common_wait(threads_, *this) == Wait::program_barrier) {
+    ++counters_.barriers;
+    shared_memory_.pass_program_barrier();
+    release_warps();
+  }
+}
+
+void Program::wait(Wait wait, const void* call, Site site) {
+  running_->wait = wait;
+  running_->call = call;
+  running_->site = site;
+  running_->fiber->suspend();
+}
+
+void Program::abandon(std::exception_ptr failure) {
+  failure_ = std::move(failure);
+  running_->fiber->suspend();
+}
+
+std::span<Thread> Program::lanes_of(int warp) {
+  return std::span(threads_).subspan(static_cast<std::size_t>(warp) * warp_size, warp_size);
+}
+
+void Program::run_lanes(std::span<Thread> lanes, Random& random) {
+  const std::uint64_t first = random();
+  const std::uint64_t odd_stride = first >> 32 | 1;
+  for (int i = 0; i < warp_size; ++i) {
+    running_ = &lanes[(first + i * odd_stride) % warp_size];
+    if (running_->wait != Wait::turn) continue;
+    running_->fiber->resume();
+    if (failure_) std::rethrow_exception(failure_);
+  }
+}
+
+void Program::exchange(std::span<Thread> lanes) {
+  ++counters_.shuffles;
+  std::array<Bits, warp_size> offered{};
+  std::ranges::transform(lanes, offered.begin(), &Thread::value);
+  for (Thread& lane : lanes) lane.value = offered[lane.source_lane % warp_size];
+}
+
+void Program::release_warps() {
+  release(threads_);
+  runnable_warps_.resize(threads_.size() / warp_size);
+  std::iota(runnable_warps_.begin(), runnable_warps_.end(), 0);
+}
+
+std::string to_string(const Program& program) {
+  const auto [x, y, z] = program.index();
+  return concat("program (", x, ", ", y, ", ", z, ")");
+}
+
+}  // namespace tegula::emulator

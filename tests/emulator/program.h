@@ -1,0 +1,77 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <exception>
+#include <random>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "tests/emulator/control.h"
+#include "tests/emulator/device/machine.h"
+#include "tests/emulator/fiber.h"
+#include "tests/emulator/shared_memory.h"
+
+namespace tegula::emulator {
+
+using Random = std::mt19937_64;
+using Index3 = std::array<unsigned, 3>;
+
+/// Why a thread is not running.
+enum class Wait { turn, shuffle, warp_barrier, program_barrier, exited };
+
+struct Thread {
+  Fiber* fiber = nullptr;
+  int id = 0;
+  Wait wait = Wait::turn;
+  /// The call in which it waits.
+  const void* call = nullptr;
+  Site site{};
+  /// In a shuffle, what it offers and then what it gets.
+  Bits value = 0;
+  unsigned source_lane = 0;
+};
+
+/// One block of threads. A thread runs alone until it needs the others, and a warp until it needs the other warps, so
+/// code that lacks a barrier meets the worst order that a GPU could choose.
+class Program {
+ public:
+  Program(std::span<Fiber* const> fibers, std::size_t shared_bytes, Counters& counters);
+
+  /// Begins anew as the program at this place in the grid, with every thread about to run `task`.
+  void start(Index3 index, void (*task)());
+  /// Runs one warp until it waits for the other warps or gives way. Fails on a divergent barrier or shuffle.
+  void take_turn(Random& random);
+  bool finished() const { return runnable_warps_.empty(); }
+
+  Index3 index() const { return index_; }
+  int threads() const { return static_cast<int>(threads_.size()); }
+  SharedMemory& shared_memory() { return shared_memory_; }
+
+  // These are for the thread that is running.
+  Thread& running() { return *running_; }
+  /// Returns once the wait is over.
+  void wait(Wait wait, const void* call = nullptr, Site site = {});
+  /// Makes `take_turn` throw.
+  void abandon(std::exception_ptr failure);
+
+ private:
+  std::span<Thread> lanes_of(int warp);
+  void run_lanes(std::span<Thread> lanes, Random& random);
+  void exchange(std::span<Thread> lanes);
+  void release_warps();
+
+  std::vector<Thread> threads_;
+  SharedMemory shared_memory_;
+  Counters& counters_;
+  Index3 index_{};
+  std::vector<int> runnable_warps_;  // the last one runs next
+  Thread* running_ = nullptr;
+  std::exception_ptr failure_;
+};
+
+/// "program (1, 0, 0)".
+std::string to_string(const Program& program);
+
+}  // namespace tegula::emulator
