@@ -50,7 +50,7 @@ Tensor min(const Operand& x, Axis axis = none, const ReduceOptions& options = {}
 /// The int32 index of the extreme: the lowest of a tie, and into the flattened block if no axis is given.
 Tensor argmax(const Operand& x, Axis axis = none, const ReduceOptions& options = {});
 Tensor argmin(const Operand& x, Axis axis = none, const ReduceOptions& options = {});
-/// The extreme, in x's own type, and its index.
+/// The extreme and its index. Only bf16 is widened.
 std::tuple<Tensor, Tensor> max_with_indices(const Operand& x, Axis axis = none, const ReduceOptions& options = {});
 std::tuple<Tensor, Tensor> min_with_indices(const Operand& x, Axis axis = none, const ReduceOptions& options = {});
 

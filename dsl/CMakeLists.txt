@@ -1,0 +1,24 @@
+tegula_add_layer(tegula_dsl
+  argument.cpp
+  const.cpp
+  definition.cpp
+  dtype.cpp
+  ir/builder.cpp
+  ir/cell.cpp
+  ir/ir.cpp
+  ir/printer.cpp
+  ir/verifier.cpp
+  language/blocks.cpp
+  language/combine.cpp
+  language/control.cpp
+  language/hints.cpp
+  language/math.cpp
+  language/memory.cpp
+  language/operators.cpp
+  language/reductions.cpp
+  language/rules.cpp
+  language/tensor.cpp
+  language/trace.cpp
+  language/variables.cpp
+  support/format.cpp
+)

@@ -1,0 +1,40 @@
+#include <llvm/ADT/StringExtras.h>
+#include <tegula/definition.h>
+
+#include "dsl/support/format.h"
+
+namespace tegula {
+
+Config::Config(std::initializer_list<NamedArgument> named) {
+  for (const auto& [name, value] : named) values.emplace_back(name, value.value());
+}
+
+const Const& Config::operator[](std::string_view name) const {
+  for (const auto& [own_name, value] : values) {
+    if (own_name == name) return value;
+  }
+  fail("the config {{{}}} has no '{}'", *this, name);
+}
+
+std::string to_string(const Config& config) {
+  return join(config.values, [](const auto& entry) { return sformat("{}={}", entry.first, entry.second); });
+}
+
+std::vector<std::string> detail::parameter_names(std::string_view declarations) {
+  const auto is_letter = [](char c) { return llvm::isAlnum(c) || c == '_' || !llvm::isASCII(c); };
+  std::vector<std::string> names;
+  std::string word;  // the last one outside brackets
+  int depth = 0;
+  char previous = ' ';
+  for (const char c : declarations) {
+    if (c == '<' || c == '(' || c == '[') ++depth;
+    if (c == '>' || c == ')' || c == ']') --depth;
+    if (depth == 0 && c == ',') names.push_back(word);
+    if (depth == 0 && is_letter(c)) word = (is_letter(previous) ? word : "") + c;
+    previous = c;
+  }
+  if (!word.empty()) names.push_back(word);
+  return names;
+}
+
+}  // namespace tegula

@@ -1,0 +1,75 @@
+#include "dsl/ir/ir.h"
+
+#include "dsl/support/format.h"
+
+namespace tegula::ir {
+
+int Type::first_bit(int axis) const {
+  int bits = 0;
+  for (int later = axis + 1; later < rank(); ++later) bits += log2(shape[later]);
+  return bits;
+}
+
+std::string to_string(const Type& type) {
+  return type.is_scalar() ? to_string(type.dtype) : sformat("{}[{}]", type.dtype, join(type.shape));
+}
+
+ArrayRef<Value> Op::lasts() const {
+  if (opcode == Opcode::for_) return carried();
+  const auto exit = llvm::find_if(regions[0].ops, [](const Op& op) { return op.opcode == Opcode::exit_unless; });
+  ensure(exit != regions[0].ops.end(), "a loop has no exit");
+  return ArrayRef<Value>(exit->operands).drop_front();
+}
+
+void substitute(Values& values, const Substitution& substitution) {
+  for (Value& value : values) {
+    if (const auto found = substitution.find(value); found != substitution.end()) value = found->second;
+  }
+}
+
+void substitute(Region& region, const Substitution& substitution) {
+  for (Op& op : region.ops) {
+    substitute(op.operands, substitution);
+    for (Region& inner : op.regions) substitute(inner, substitution);
+  }
+  substitute(region.yields, substitution);
+}
+
+std::vector<const Op*> find_definitions(const Function& function) {
+  std::vector<const Op*> definitions(function.types.size());
+  walk(function.body, [&](const Op& op) {
+    for (const Value result : op.results) definitions[result] = &op;
+  });
+  return definitions;
+}
+
+std::vector<int> count_uses(const Function& function) {
+  std::vector<int> uses(function.types.size());
+  walk(function.body, [&](const Op& op) {
+    for (const Value operand : op.operands) ++uses[operand];
+    for (const Region& region : op.regions) {
+      for (const Value yield : region.yields) ++uses[yield];
+    }
+  });
+  return uses;
+}
+
+SmallVector<std::uint32_t> source_bits(const Function& function, const Op& op) {
+  const Type& from = function.type(op.operands[0]);
+  const Type& to = function.type(op.result());
+  SmallVector<std::uint32_t> bits;
+  if (op.opcode != Opcode::broadcast && op.opcode != Opcode::permute) {
+    for (int bit = 0; bit < to.index_bits(); ++bit) bits.push_back(1U << bit);
+    return bits;
+  }
+  for (int axis = to.rank() - 1; axis >= 0; --axis) {
+    const int source = op.opcode == Opcode::permute ? static_cast<int>(op.numbers[axis]) : axis;
+    const bool repeated = from.is_scalar() || from.shape[source] == 1;
+    for (int bit = 0; bit < log2(to.shape[axis]); ++bit) {
+      bits.push_back(repeated ? 0 : 1U << (from.first_bit(source) + bit));
+    }
+  }
+  return bits;
+}
+
+}  // namespace tegula::ir

@@ -1,0 +1,107 @@
+// The named reductions and scans, written in the language itself.
+#include <tegula/language.h>
+
+#include "dsl/language/rules.h"
+
+namespace tegula::language {
+namespace {
+
+Tensor plus(const Tensor& a, const Tensor& b) { return a + b; }
+
+DType number_dtype(std::string_view name, const Operand& x, Axis axis) {
+  const ir::Type type = type_of(x);
+  if (type.dtype.is_ptr()) refuse("{} does not take pointers, but got {}", name, type);
+  if (axis.index) resolve_axis(name, *axis.index, type.rank());
+  return type.dtype;
+}
+
+DType sum_dtype(DType dtype) {
+  return dtype.is_int() && dtype.primitive_bitwidth() < 32 ? integer_type(32, dtype.is_int_signed()) : dtype;
+}
+
+/// x as it is added up for a result of this type: fp16 and bf16 in fp32, so that they are rounded once.
+Tensor addends(const Operand& x, DType result) { return cast(x, result).to(is_half(result) ? float32 : result); }
+
+Tensor extreme(bool greatest, const Operand& x, Axis axis, const ReduceOptions& options) {
+  const Call call(x);
+  const DType dtype = number_dtype(greatest ? "max" : "min", x, axis);
+  const DType wide = dtype.primitive_bitwidth() >= 32 ? dtype : dtype.is_floating() ? float32 : int32;
+  const auto better = [&](const Tensor& a, const Tensor& b) { return greatest ? maximum(a, b) : minimum(a, b); };
+  return reduce(cast(x, wide), axis, better, options);
+}
+
+/// Each element's place along the axis, or in the flattened block.
+Tensor positions(const Tensor& x, Axis axis) {
+  Shape shape = x.shape();
+  if (!axis.index) return reshape(arange(0, x.numel()), shape);
+  const int along = resolve_axis("argmax", *axis.index, static_cast<int>(shape.size()));
+  const std::int64_t length = shape[along];
+  std::fill(shape.begin(), shape.end(), 1);
+  shape[along] = length;
+  return reshape(arange(0, length), shape);
+}
+
+std::tuple<Tensor, Tensor> extreme_with_index(bool greatest, const Operand& x, Axis axis,
+                                              const ReduceOptions& options) {
+  const Call call(x);
+  const DType dtype = number_dtype(greatest ? "argmax" : "argmin", x, axis);
+  const Tensor values = cast(x, dtype == bfloat16 ? float32 : dtype);
+  const auto better = [&](const Tensor& a, const Tensor& a_at, const Tensor& b, const Tensor& b_at) {
+    Tensor first = (greatest ? a > b : a < b) || (a == b && a_at < b_at);
+    // A NaN loses to any number, so that the order of combining cannot show.
+    if (dtype.is_floating()) first |= b != b && (a == a || a_at < b_at);
+    return std::tuple{where(first, a, b), where(first, a_at, b_at)};
+  };
+  return reduce({values, positions(values, axis)}, axis, better, options);
+}
+
+}  // namespace
+
+Tensor sum(const Operand& x, Axis axis, const SumOptions& options) {
+  const Call call(x);
+  const DType dtype = options.dtype.value_or(sum_dtype(number_dtype("sum", x, axis)));
+  return reduce(addends(x, dtype), axis, plus, {.keep_dims = options.keep_dims}).to(dtype);
+}
+
+Tensor cumsum(const Operand& x, int axis, const CumsumOptions& options) {
+  const Call call(x);
+  const DType own = number_dtype("cumsum", x, axis);
+  const DType dtype = options.dtype.value_or(own == bfloat16 ? float32 : sum_dtype(own));
+  return associative_scan(addends(x, dtype), axis, plus, {.reverse = options.reverse}).to(dtype);
+}
+
+Tensor max(const Operand& x, Axis axis, const ReduceOptions& options) { return extreme(true, x, axis, options); }
+Tensor min(const Operand& x, Axis axis, const ReduceOptions& options) { return extreme(false, x, axis, options); }
+
+std::tuple<Tensor, Tensor> max_with_indices(const Operand& x, Axis axis, const ReduceOptions& options) {
+  return extreme_with_index(true, x, axis, options);
+}
+
+std::tuple<Tensor, Tensor> min_with_indices(const Operand& x, Axis axis, const ReduceOptions& options) {
+  return extreme_with_index(false, x, axis, options);
+}
+
+Tensor argmax(const Operand& x, Axis axis, const ReduceOptions& options) {
+  return std::get<1>(max_with_indices(x, axis, options));
+}
+
+Tensor argmin(const Operand& x, Axis axis, const ReduceOptions& options) {
+  return std::get<1>(min_with_indices(x, axis, options));
+}
+
+Tensor softmax(const Operand& x, int axis) {
+  const Call call(x);
+  const Tensor weights = exp(x - max(x, axis, {.keep_dims = true}));
+  return weights / sum(weights, axis, {.keep_dims = true});
+}
+
+Tensor histogram(const Operand& x, std::int64_t num_bins, const Operand& mask) {
+  const Call call(x);
+  const ir::Type type = type_of(x);
+  if (!type.dtype.is_int()) refuse("histogram takes integers, but got {}", type);
+  const ir::Value live = tegula::broadcast("histogram", mask_or_true("histogram", mask), type.shape);
+  return as_tensor(
+      builder().make(ir::Opcode::histogram, {as_value(x), live}, {int32, block_shape("histogram", num_bins)}));
+}
+
+}  // namespace tegula::language

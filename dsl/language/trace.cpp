@@ -1,0 +1,125 @@
+#include "dsl/language/trace.h"
+
+#include <atomic>
+
+#include "dsl/ir/verifier.h"
+
+namespace tegula {
+namespace {
+
+thread_local Trace* active_trace = nullptr;
+std::atomic<std::uint64_t> traces_made = 0;
+
+std::string_view explain(Content::State state) {
+  switch (state) {
+    case Content::State::none: return "this Tensor is None. Test it with `if (x != tl::none)` before using it";
+    case Content::State::partly_set:
+      return "this Tensor is unset on some paths: it was first set inside a traced loop, or in only one arm of a "
+             "TL_IF. "
+             "Give it a value before the loop or the branch";
+    case Content::State::escaped:
+      return "this Tensor escaped the traced loop or branch that it was made in. Declare a Tensor before the region "
+             "and "
+             "assign to it";
+    case Content::State::foreign: return "this Tensor escaped from another trace. Do not keep Tensors between launches";
+    default: return "this Tensor is unset: it is read before anything is assigned to it";
+  }
+}
+
+Tensor new_parameter(Trace& trace, std::string name, RunTimeType dtype) {
+  if (!dtype) return None{};
+  ir::Function& function = trace.builder.function();
+  function.parameter_names.push_back(std::move(name));
+  return trace.tensor(trace.builder.region().arguments.emplace_back(function.new_value({*dtype})));
+}
+
+}  // namespace
+
+ir::Function trace(const detail::Definition& definition, const Signature& signature) {
+  ir::Function function{definition.name, definition.location};
+  Trace trace(function);
+  std::vector<detail::Traced> arguments;
+  for (auto [parameter, entry] : llvm::zip(definition.parameters, signature)) {
+    if (const auto* dtype = std::get_if<RunTimeType>(&entry)) {
+      arguments.emplace_back(new_parameter(trace, parameter.name, *dtype));
+    } else if (const auto* dtypes = std::get_if<std::vector<RunTimeType>>(&entry)) {
+      std::vector<Tensor> items;
+      for (const RunTimeType& item : *dtypes) {
+        items.push_back(new_parameter(trace, sformat("{}[{}]", parameter.name, items.size()), item));
+      }
+      arguments.emplace_back(std::move(items));
+    } else {
+      arguments.emplace_back(std::in_place_type<Const>, std::get<Const>(entry));
+    }
+  }
+  definition.body(arguments);
+  trace.report_fault();
+  function.body = trace.builder.close();
+  ir::verify(function, "tracing");
+  return function;
+}
+
+Trace::Trace(ir::Function& function)
+    : builder(function), variables(function), serial_(++traces_made), outer_(std::exchange(active_trace, this)) {
+  builder.location = function.location;
+  builder.open();
+}
+
+Trace::~Trace() { active_trace = outer_; }
+
+Trace* Trace::active() { return active_trace; }
+
+Tensor Trace::tensor(ir::Value value) {
+  Tensor made;
+  assign(made, Content::of(value));
+  return made;
+}
+
+ir::Value Trace::value(const Tensor& tensor) {
+  const Content held = content(tensor);
+  if (!held.has_value()) refuse("{}", explain(held.state));
+  return held.value;
+}
+
+void Trace::declare(Tensor& tensor, Content content) {
+  tensor.trace_ = serial_;
+  tensor.variable_ = variables.declare(content);
+}
+
+Content Trace::content(const Tensor& tensor) {
+  if (tensor.trace_ == serial_) return variables.read(tensor.variable_);
+  return {tensor.trace_ == 0 ? Content::State::unset : Content::State::foreign};
+}
+
+void Trace::assign(Tensor& tensor, Content content) {
+  if (tensor.trace_ != serial_) {
+    tensor.trace_ = serial_;
+    tensor.variable_ = variables.adopt();
+  }
+  variables.write(tensor.variable_, content);
+}
+
+void Trace::destroy(const Tensor& tensor) {
+  if (tensor.trace_ != serial_ || !variables.is_outside(tensor.variable_, Variables::ScopeKind::loop)) return;
+  const auto loop = llvm::find_if(llvm::reverse(regions), [](const OpenRegion& open) { return open.op.is_loop(); });
+  note_fault(loop->op.location,
+             "a Tensor from outside this loop was destroyed inside it, as when a vector of Tensors regrows or is "
+             "replaced. Size the vector before the loop and assign to its elements");
+}
+
+void Trace::note_fault(Location at, std::string_view message) {
+  if (fault_.empty()) fault_ = sformat("{}: {}", at, message);
+}
+
+void Trace::report_fault() const {
+  if (!fault_.empty()) throw Error(fault_);
+}
+
+Call::Call(Location at) {
+  Trace* trace = Trace::active();
+  if (!trace) fail("{}: Tensors can be used only inside a kernel", at);
+  trace->report_fault();
+  if (trace->calls++ == 0) trace->builder.location = at;
+}
+
+}  // namespace tegula
