@@ -6,6 +6,7 @@
 namespace tegula {
 
 Argument Argument::from(const Const& value) {
+  if (std::holds_alternative<std::int64_t>(value.variant()) && ir::fits(value, int32)) return value.as<std::int32_t>();
   return std::visit([](const auto& held) { return Argument(held); }, value.variant());
 }
 

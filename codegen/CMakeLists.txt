@@ -1,0 +1,35 @@
+# The prelude is compiled in as a string.
+file(READ cuda/prelude.cuh prelude)
+file(CONFIGURE OUTPUT prelude.inc CONTENT "R\"prelude(@prelude@)prelude\"" @ONLY)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS cuda/prelude.cuh)
+
+tegula_add_layer(tegula_codegen
+  analysis/contiguity.cpp
+  analysis/layout_choice.cpp
+  analysis/origins.cpp
+  analysis/pattern.cpp
+  compile.cpp
+  cuda/emitter.cpp
+  cuda/expressions.cpp
+  cuda/names.cpp
+  cuda/prelude.cpp
+  layout/coalescing.cpp
+  layout/layout.cpp
+  layout/linear_map.cpp
+  layout/swizzle.cpp
+  lowering/collectives.cpp
+  lowering/exchange.cpp
+  lowering/thread_builder.cpp
+  passes/allocate_shared.cpp
+  passes/assign_layouts.cpp
+  passes/carry_offsets.cpp
+  passes/count_trips.cpp
+  passes/lower_to_threads.cpp
+  passes/mark_territories.cpp
+  passes/place_barriers.cpp
+  passes/simplify.cpp
+  passes/slice_grid.cpp
+  passes/specialize.cpp
+)
+target_include_directories(tegula_codegen PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(tegula_codegen PUBLIC tegula_dsl)

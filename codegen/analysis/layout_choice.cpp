@@ -1,0 +1,212 @@
+#include "codegen/analysis/layout_choice.h"
+
+#include <llvm/ADT/IntEqClasses.h>
+
+#include <optional>
+
+#include "codegen/layout/coalescing.h"
+
+namespace tegula::codegen {
+
+using namespace ir;
+
+namespace {
+
+/// A longer chain of free values is worth keeping in registers.
+constexpr int max_free_depth = 64;
+/// The barrier of a trip through shared memory, in the units of Coalescing::cost_in.
+constexpr int barrier_cost = 32;
+
+struct Group {
+  int index_bits = 0;
+  std::vector<const Op*> ops;       // that run in its layout
+  std::vector<const Op*> accesses;  // the memory operations among them
+  std::vector<const Op*> permutes;  // that take one of its values
+  std::optional<Layout> layout;
+};
+
+class Chooser {
+ public:
+  Chooser(const Function& function, int thread_bits)
+      : function_(function),
+        thread_bits_(thread_bits),
+        definitions_(find_definitions(function)),
+        depths_(function.types.size()),
+        demanded_(function.types.size()),
+        classes_(function.types.size()) {}
+
+  LayoutChoice choose() {
+    const Patterns proven = find_patterns(function_, Certainty::proven);
+    const Patterns likely = find_patterns(function_, Certainty::likely);
+    walk(function_.body, [&](const Op& op) {
+      if (op.category() == Category::memory) coalescing_.try_emplace(&op, function_, op, proven, likely);
+      find_free(op);
+    });
+    walk(function_.body, [&](const Op& op) { connect(op); });
+    collect_groups();
+
+    std::vector<Group*> order;
+    for (Group& group : groups_) order.push_back(&group);
+    llvm::stable_sort(order, [](const Group* a, const Group* b) {
+      return std::pair(a->index_bits, !a->accesses.empty()) > std::pair(b->index_bits, !b->accesses.empty());
+    });
+    for (Group* group : order) {
+      if (!group->layout) offer(*group, cheapest(*group));
+    }
+    return result();
+  }
+
+ private:
+  bool is_free(Value value) const { return depths_[value] > 0; }
+  static bool is_site(const Op& op) { return !op.is_pure() && op.category() != Category::control; }
+  Group& group_of(unsigned node) { return groups_[classes_[node]]; }
+  /// A pure operation runs in its result's group. A site has a node of its own, numbered after the values.
+  unsigned node_of(const Op& op) const { return op.is_pure() ? op.result() : nodes_.lookup(&op); }
+
+  void find_free(const Op& op) {
+    if (!op.is_pure() || function_.type(op.result()).size() == 1) return;
+    int depth = 0;
+    for (const Value operand : op.operands) {
+      if (!is_free(operand) && op.opcode != Opcode::broadcast) return;
+      depth = std::max(depth, depths_[operand]);
+    }
+    if (depth < max_free_depth || op.opcode == Opcode::broadcast) depths_[op.result()] = depth + 1;
+  }
+
+  void connect(const Op& op) {
+    const auto join = [&](Value value, unsigned node) {
+      if (!is_free(value)) classes_.join(value, node);
+    };
+    if (op.category() == Category::control) return for_each_edge(op, join);
+    if (is_site(op)) {
+      const auto node = static_cast<unsigned>(function_.types.size() + nodes_.size());
+      nodes_[&op] = node;
+      classes_.grow(node + 1);
+    } else if (is_free(op.result()) || op.opcode == Opcode::permute) {
+      return;
+    }
+    for (const Value operand : op.operands) join(operand, node_of(op));
+    if (op.opcode == Opcode::reduce || op.opcode == Opcode::histogram) return;
+    for (const Value result : op.results) join(result, node_of(op));
+  }
+
+  void collect_groups() {
+    classes_.compress();
+    groups_.resize(classes_.getNumClasses());
+    for (Value value = 0; value < function_.types.size(); ++value) {
+      group_of(value).index_bits = function_.type(value).index_bits();
+    }
+    walk(function_.body, [&](const Op& op) {
+      if (op.category() == Category::control || (op.is_pure() && is_free(op.result()))) return;
+      Group& group = group_of(node_of(op));
+      group.ops.push_back(&op);
+      if (is_site(op)) group.index_bits = function_.type(op.operands[0]).index_bits();
+      if (op.category() == Category::memory) group.accesses.push_back(&op);
+      if (op.opcode == Opcode::permute) group_of(op.operands[0]).permutes.push_back(&op);
+    });
+  }
+
+  /// The layout that an access runs in when its group has this one, and what that costs.
+  std::pair<Layout, std::int64_t> plan(const Op& op, const Layout& shared) const {
+    const Coalescing& access = coalescing_.find(&op)->second;
+    const Layout own = access.best_layout(thread_bits_);
+    int apart = access.cost_in(own) + barrier_cost;
+    for (const Value value : llvm::concat<const Value>(op.operands, op.results)) {
+      if (!is_free(value)) apart += function_.dtype(value).itemsize() << shared.register_bits();
+    }
+    const int together = access.cost_in(shared);
+    return {together <= apart ? shared : own, std::min(together, apart)};
+  }
+
+  Layout cheapest(const Group& group) const {
+    Layouts candidates;
+    for (const Op* op : group.accesses) {
+      Layout candidate = coalescing_.find(op)->second.best_layout(thread_bits_);
+      if (!llvm::is_contained(candidates, candidate)) candidates.push_back(std::move(candidate));
+    }
+    Layout best = Layout::blocked(identity(group.index_bits), 0, thread_bits_);
+    std::int64_t least = INT64_MAX;
+    for (const Layout& candidate : candidates) {
+      std::int64_t cost = 0;
+      for (const Op* op : group.accesses) cost += plan(*op, candidate).second;
+      if (cost < least) std::tie(best, least) = std::pair(candidate, cost);
+    }
+    return best;
+  }
+
+  void offer(Group& first, const Layout& first_layout) {
+    adopt(first, first_layout);
+    while (!adopted_.empty()) {
+      const Group& group = *adopted_.front();
+      const Layout& layout = *group.layout;
+      adopted_.pop_front();
+      for (const Op* op : group.permutes) {
+        adopt(group_of(op->result()), layout.through(invert(source_bits(function_, *op), group.index_bits)));
+      }
+      for (const Op* op : group.ops) {
+        const Layout wanted = op->is_pure()                        ? operand_layout(function_, *op, layout)
+                              : op->category() == Category::memory ? plan(*op, layout).first
+                                                                   : layout;
+        for (const Value operand : op->operands) demand(operand, wanted);
+        if (op->opcode != Opcode::reduce) continue;
+        const LinearMap fold = without_axis(function_.type(op->operands[0]), static_cast<int>(op->numbers[0]));
+        for (const Value result : op->results) adopt(group_of(result), layout.through(fold));
+      }
+    }
+  }
+
+  void adopt(Group& group, const Layout& layout) {
+    if (group.layout) return;
+    group.layout = layout;
+    adopted_.push_back(&group);
+  }
+
+  void demand(Value value, const Layout& layout) {
+    if (!is_free(value)) return adopt(group_of(value), layout);
+    if (demanded_[value]) return;
+    demanded_[value] = true;
+    const Op& op = *definitions_[value];
+    for (const Value operand : op.operands) demand(operand, operand_layout(function_, op, layout));
+  }
+
+  LayoutChoice result() {
+    LayoutChoice choice;
+    for (Value value = 0; value < function_.types.size(); ++value) {
+      choice.is_free.push_back(is_free(value));
+      choice.values.push_back(*group_of(value).layout);
+    }
+    for (const auto& [op, node] : nodes_) {
+      LayoutChoice::Site site{*group_of(node).layout};
+      if (op->category() == Category::memory) {
+        const Layout layout = plan(*op, site.layout).first;
+        const ArrayRef<std::uint32_t> vector = coalescing_.find(op)->second.vector_in(layout);
+        site = {layout.leading_with(vector), 1 << vector.size()};
+      }
+      choice.sites[op] = std::move(site);
+    }
+    return choice;
+  }
+
+  const Function& function_;
+  int thread_bits_;
+  std::vector<const Op*> definitions_;
+  std::vector<int> depths_;  // of free values, and 0 for the others
+  std::vector<bool> demanded_;
+  llvm::DenseMap<const Op*, Coalescing> coalescing_;
+  llvm::DenseMap<const Op*, unsigned> nodes_;
+  llvm::IntEqClasses classes_;
+  std::vector<Group> groups_;
+  std::deque<const Group*> adopted_;  // and not yet handed on
+};
+
+}  // namespace
+
+LayoutChoice choose_layouts(const Function& function, int thread_bits) {
+  return Chooser(function, thread_bits).choose();
+}
+
+Layout operand_layout(const Function& function, const Op& op, const Layout& result) {
+  return op.category() == Category::movement ? result.through(source_bits(function, op)) : result;
+}
+
+}  // namespace tegula::codegen

@@ -1,0 +1,57 @@
+#include "codegen/analysis/origins.h"
+
+namespace tegula::codegen {
+
+using namespace ir;
+
+Origins find_origins(const Function& function) {
+  Origins origins(function.types.size());
+  bool changed = true;
+  const auto add = [&](Value pointer, Value origin) {
+    if (!function.dtype(pointer).is_ptr() || llvm::is_contained(origins[pointer], origin)) return;
+    origins[pointer].push_back(origin);
+    changed = true;
+  };
+  const auto flow = [&](Value from, Value to) {
+    if (from == to) return;
+    for (const Value origin : origins[from]) add(to, origin);
+  };
+
+  for (const Value parameter : function.body.arguments) add(parameter, parameter);
+  while (std::exchange(changed, false)) {
+    walk(function.body, [&](const Op& op) {
+      if (op.category() == Category::control) return for_each_edge(op, flow);
+      const bool takes_pointer = llvm::any_of(op.operands, [&](Value v) { return function.dtype(v).is_ptr(); });
+      for (const Value result : op.results) {
+        if (op.opcode == Opcode::shared_buffer) {
+          add(result, result);
+        } else if (op.is_pure() && takes_pointer) {
+          for (const Value operand : op.operands) flow(operand, result);
+        } else {
+          add(result, unknown_origin);
+        }
+      }
+    });
+  }
+  return origins;
+}
+
+std::size_t parameter_index(const Function& function, Value parameter) {
+  return llvm::find(function.body.arguments, parameter) - function.body.arguments.begin();
+}
+
+Effects find_effects(const Function& function, const Origins& origins) {
+  Effects effects{std::vector<Effect>(function.body.arguments.size()), {}};
+  walk(function.body, [&](const Op& op) {
+    if (op.category() != Category::memory || op.access.shared) return;
+    for (const Value origin : origins[op.operands[0]]) {
+      Effect& effect =
+          origin == unknown_origin ? effects.unknown : effects.parameters[parameter_index(function, origin)];
+      effect.reads |= op.opcode != Opcode::store;
+      effect.writes |= op.opcode != Opcode::load;
+    }
+  });
+  return effects;
+}
+
+}  // namespace tegula::codegen

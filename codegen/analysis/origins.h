@@ -1,0 +1,35 @@
+// Which argument a pointer comes from, and so which arguments a kernel reads and writes.
+#pragma once
+
+#include <vector>
+
+#include "dsl/ir/ir.h"
+
+namespace tegula::codegen {
+
+/// The origin of a pointer that was made from an integer. It may point anywhere in global memory.
+inline constexpr ir::Value unknown_origin = ~ir::Value{0};
+
+/// For each pointer, the parameters and shared buffers that it may have been derived from.
+using Origins = std::vector<ir::SmallVector<ir::Value, 2>>;
+
+Origins find_origins(const ir::Function& function);
+
+/// What a kernel may do to the memory behind one origin. An atomic both reads and writes.
+struct Effect {
+  bool reads = false;
+  bool writes = false;
+};
+
+struct Effects {
+  /// By parameter.
+  std::vector<Effect> parameters;
+  Effect unknown;
+};
+
+Effects find_effects(const ir::Function& function, const Origins& origins);
+
+/// The place of a value among the parameters.
+std::size_t parameter_index(const ir::Function& function, ir::Value parameter);
+
+}  // namespace tegula::codegen

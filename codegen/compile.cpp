@@ -1,0 +1,59 @@
+#include "codegen/compile.h"
+
+#include "codegen/passes/allocate_shared.h"
+#include "codegen/passes/assign_layouts.h"
+#include "codegen/passes/carry_offsets.h"
+#include "codegen/passes/count_trips.h"
+#include "codegen/passes/lower_to_threads.h"
+#include "codegen/passes/mark_territories.h"
+#include "codegen/passes/place_barriers.h"
+#include "codegen/passes/simplify.h"
+#include "codegen/passes/slice_grid.h"
+#include "dsl/ir/verifier.h"
+#include "dsl/support/format.h"
+
+namespace tegula::codegen {
+namespace {
+
+std::int64_t shared_memory_limit(int architecture) {
+  if (architecture < 80) return 64 << 10;
+  if (architecture == 80 || architecture == 87) return 163 << 10;
+  return architecture >= 90 && architecture < 120 ? 227 << 10 : 99 << 10;
+}
+
+}  // namespace
+
+Lowered lower(ir::Function function, const Options& options) {
+  const int thread_bits = lane_bits + ir::log2(options.warps);
+  const int threads = 1 << thread_bits;
+  Layouts layouts;
+  std::int64_t shared_bytes = 0;
+  const auto run = [&](std::string_view name, const auto& pass) {
+    pass();
+    ir::verify(function, name);
+  };
+
+  // Over blocks.
+  run("specialize", [&] { specialize(function, options.specializations); });
+  if (options.sliced_grid) run("slice_grid", [&] { slice_grid(function); });
+  run("count_trips", [&] { count_trips(function); });
+  run("carry_offsets", [&] { carry_offsets(function); });
+  run("simplify", [&] { simplify(function); });
+  run("assign_layouts", [&] { layouts = assign_layouts(function, thread_bits); });
+  run("mark_territories", [&] { mark_territories(function, layouts); });
+  // Over one thread's registers.
+  run("lower_to_threads", [&] { lower_to_threads(function, layouts, thread_bits); });
+  run("simplify", [&] { simplify(function); });
+  run("allocate_shared", [&] { shared_bytes = allocate_shared(function); });
+  run("place_barriers", [&] { place_barriers(function, threads); });
+  return {std::move(function), threads, shared_bytes};
+}
+
+void check_fits(const Lowered& lowered, int architecture) {
+  const std::int64_t limit = shared_memory_limit(architecture);
+  if (lowered.shared_bytes <= limit) return;
+  throw Unfit(sformat("{}: {} needs {} bytes of shared memory, and sm_{} has {}. Use smaller blocks",
+                      lowered.function.location, lowered.function.name, lowered.shared_bytes, architecture, limit));
+}
+
+}  // namespace tegula::codegen

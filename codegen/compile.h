@@ -1,0 +1,32 @@
+// The code generator's front door: from a traced function to CUDA C.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "codegen/passes/specialize.h"
+
+namespace tegula::codegen {
+
+struct Options {
+  int warps = 4;
+  /// By parameter.
+  std::vector<Specialization> specializations{};
+  /// See passes/slice_grid.h.
+  bool sliced_grid = false;
+};
+
+/// One thread's code, with what a launch must provide.
+struct Lowered {
+  ir::Function function;
+  int threads;
+  std::int64_t shared_bytes;
+};
+
+/// Runs the passes.
+Lowered lower(ir::Function function, const Options& options);
+
+/// Throws Unfit if the architecture (90 for sm_90) has too little shared memory.
+void check_fits(const Lowered& lowered, int architecture);
+
+}  // namespace tegula::codegen

@@ -1,0 +1,133 @@
+#include "codegen/cuda/prelude.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/ADT/StringRef.h>
+
+#include "dsl/support/format.h"
+
+namespace tegula::codegen {
+
+using ir::Opcode;
+
+namespace {
+
+constexpr std::string_view source =
+#include "prelude.inc"
+    ;
+
+constexpr std::string_view type_names =
+    "using u8 = unsigned char; using u16 = unsigned short; using u32 = unsigned; using u64 = unsigned long long;\n"
+    "using i8 = signed char; using i16 = short; using i32 = int; using i64 = long long;\n"
+    "using f16 = u16; using bf16 = u16;\n";
+
+struct Paragraph {
+  std::string_view name;
+  std::string_view text;
+};
+
+const std::vector<Paragraph>& paragraphs() {
+  static const std::vector<Paragraph> all = [] {
+    ir::SmallVector<llvm::StringRef> pieces;
+    llvm::StringRef(source).split(pieces, "\n/// ");
+    std::vector<Paragraph> found;
+    for (const llvm::StringRef piece : llvm::drop_begin(pieces))
+      found.push_back({piece.split('\n').first, piece.split('\n').second});
+    return found;
+  }();
+  return all;
+}
+
+bool mentions(std::string_view text, std::string_view name) {
+  const auto joins = [&](std::size_t at) {
+    return at < text.size() && (llvm::isAlnum(text[at]) || text[at] == '_' || text[at] == '.' || text[at] == ':');
+  };
+  for (std::size_t at = text.find(name); at != std::string_view::npos; at = text.find(name, at + 1)) {
+    if (!joins(at - 1) && !joins(at + name.size())) return true;
+  }
+  return false;
+}
+
+/// The qualifiers of a global access. PTX allows only one of a volatile order, a cache operator and an eviction
+/// priority.
+std::string qualifiers(const ir::Op& op) {
+  const ir::Access& access = op.access;
+  if (op.is_atomic()) return sformat(".{}.{}.global", access.order, access.scope);
+  if (!access.order.empty()) return ".volatile.global";
+  if (!access.cache.empty()) return sformat(".global.{}", access.cache);
+  return access.eviction.empty() ? ".global" : sformat(".global.L1::{}", access.eviction);
+}
+
+std::string atomic_operation(Opcode opcode, DType element) {
+  const std::string_view name = to_string(opcode).substr(std::size("atomic"));
+  const int bits = element.primitive_bitwidth();
+  if (element.is_floating()) return bits == 16 ? "add.noftz." + c_type(element) : sformat("add.f{}", bits);
+  if (opcode == Opcode::atomic_add) return sformat("add.u{}", bits);
+  if (opcode == Opcode::atomic_min || opcode == Opcode::atomic_max) {
+    return sformat("{}.{}{}", name, element.is_int_signed() ? 's' : 'u', bits);
+  }
+  return sformat("{}.b{}", opcode == Opcode::atomic_xchg ? "exch" : name, bits);
+}
+
+char register_constraint(DType element) {
+  if (element == float32 || element == float64) return element == float32 ? 'f' : 'd';
+  return element.itemsize() == 2 ? 'h' : element.itemsize() == 4 ? 'r' : 'l';
+}
+
+}  // namespace
+
+std::string c_type(DType dtype) {
+  if (dtype.is_ptr()) return c_type(dtype.element_ty()) + "*";
+  if (dtype.is_int()) return dtype.is_bool() ? "bool" : sformat("u{}", dtype.primitive_bitwidth());
+  return dtype == float64 ? "double" : dtype == float32 ? "float" : dtype == float16 ? "f16" : "bf16";
+}
+
+std::string Prelude::use(std::string_view name) { return "tl::" + *used_.emplace(name).first; }
+
+std::string Prelude::use(const ir::Op& op, DType element) {
+  if (op.access.shared) return use(sformat("{}_shared", op.opcode));
+  const std::string how = qualifiers(op);
+  const std::string operation = op.is_atomic() ? atomic_operation(op.opcode, element) : "";
+
+  std::string name = (op.is_atomic() ? "atomic." + operation : std::string(to_string(op.opcode))) + how;
+  for (const std::string_view noise : {".global", ".noftz", "L1::"}) {
+    if (const std::size_t at = name.find(noise); at != std::string::npos) name.erase(at, noise.size());
+  }
+  std::replace(name.begin(), name.end(), '.', '_');
+
+  if (op.is_atomic()) {
+    const char* family = op.opcode == Opcode::atomic_cas ? "TL_ATOMIC_CAS"
+                         : element == bfloat16           ? "TL_ATOMIC_ADD_BF16"
+                                                         : "TL_ATOMIC";
+    use(family);
+    instances_.insert(sformat(R"({}({}, {}, "{}", "{}", "{}"))", family, name, c_type(element),
+                              register_constraint(element), how, operation));
+  } else {
+    const char* family = op.opcode == Opcode::load ? "TL_LOAD" : "TL_STORE";
+    use(family);
+    instances_.insert(sformat(R"({}({}, "{}"))", family, name, how));
+  }
+  return "tl::" + name;
+}
+
+std::string Prelude::text() const {
+  // A paragraph may need others before it or, if it is a macro, after it.
+  std::vector<const Paragraph*> chosen;
+  for (const Paragraph& paragraph : paragraphs()) {
+    if (used_.contains(paragraph.name)) chosen.push_back(&paragraph);
+  }
+  ensure(chosen.size() == used_.size(), "the prelude lacks a function");
+  for (std::size_t i = 0; i < chosen.size(); ++i) {
+    for (const Paragraph& other : paragraphs()) {
+      if (!llvm::is_contained(chosen, &other) && mentions(chosen[i]->text, other.name)) chosen.push_back(&other);
+    }
+  }
+  llvm::sort(chosen);
+
+  std::string text = sformat("{}\nnamespace tl {{\n", type_names);
+  for (const Paragraph* paragraph : chosen) text += paragraph->text;
+  text += "}  // namespace tl\n\n";
+  if (instances_.empty()) return text;
+  return sformat("{}namespace tl {{\n{}\n}}  // namespace tl\n\n", text, join(instances_, std::identity(), "\n"));
+}
+
+}  // namespace tegula::codegen

@@ -1,0 +1,30 @@
+// Hands out the parts of prelude.cuh that a kernel needs.
+#pragma once
+
+#include <set>
+#include <string>
+#include <string_view>
+
+#include "dsl/ir/ir.h"
+
+namespace tegula::codegen {
+
+class Prelude {
+ public:
+  /// The name to call one of the prelude's functions by.
+  std::string use(std::string_view name);
+  /// The name to call a load, a store or an atomic by. It is defined with the access's qualifiers.
+  std::string use(const ir::Op& op, DType element);
+
+  /// What must come before the kernel.
+  std::string text() const;
+
+ private:
+  std::set<std::string, std::less<>> used_;
+  std::set<std::string> instances_;
+};
+
+/// The C type that holds a dtype. Integers are unsigned, so that they wrap.
+std::string c_type(DType dtype);
+
+}  // namespace tegula::codegen

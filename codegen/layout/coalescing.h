@@ -1,0 +1,28 @@
+#pragma once
+
+#include "codegen/analysis/contiguity.h"
+#include "codegen/layout/layout.h"
+
+namespace tegula::codegen {
+
+/// How the addresses of a load, a store or an atomic lie, and so what each layout costs it.
+class Coalescing {
+ public:
+  Coalescing(const ir::Function& function, const ir::Op& op, const Patterns& proven, const Patterns& likely);
+
+  /// The layout that suits this access alone.
+  Layout best_layout(int thread_bits) const;
+  /// The index bits that one instruction may cover in this layout.
+  ir::ArrayRef<std::uint32_t> vector_in(const Layout& layout) const { return layout.held_in_registers(vector_); }
+  /// A warp's work in this layout, in units of one 32-byte sector moved.
+  int cost_in(const Layout& layout) const;
+
+ private:
+  int itemsize_;
+  LinearMap vector_;        // bits that are proven to be contiguous, aligned and under one mask
+  LinearMap run_;           // bits that are likely to be contiguous
+  LinearMap order_;         // all bits, from the nearest addresses to the farthest
+  std::uint32_t constant_;  // bits that do not change the address
+};
+
+}  // namespace tegula::codegen

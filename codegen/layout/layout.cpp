@@ -1,0 +1,53 @@
+#include "codegen/layout/layout.h"
+
+namespace tegula::codegen {
+
+using Map = ir::ArrayRef<std::uint32_t>;
+
+Layout Layout::blocked(Map order, int vector_bits, int thread_bits) {
+  Layout layout;
+  for (const std::uint32_t bit : order) {
+    const bool to_thread = layout.register_bits() >= vector_bits && layout.thread_bits() < thread_bits;
+    (to_thread ? layout.threads : layout.registers).push_back(bit);
+  }
+  layout.threads.resize(thread_bits);
+  return layout;
+}
+
+std::uint32_t Layout::replicated() const {
+  std::uint32_t bits = 0;
+  for (int bit = 0; bit < thread_bits(); ++bit) bits |= threads[bit] == 0 ? 1U << bit : 0;
+  return bits;
+}
+
+Layout Layout::through(Map map) const {
+  Layout mapped{compose(map, registers), compose(map, threads)};
+  llvm::erase_if(mapped.registers, [](std::uint32_t image) { return image == 0; });
+  return mapped;
+}
+
+Layout Layout::leading_with(Map bits) const {
+  Layout reordered = *this;
+  llvm::erase_if(reordered.registers, [&](std::uint32_t bit) { return llvm::is_contained(bits, bit); });
+  reordered.registers.insert(reordered.registers.begin(), bits.begin(), bits.end());
+  return reordered;
+}
+
+Map Layout::held_in_registers(Map bits) const {
+  return bits.take_while([&](std::uint32_t bit) { return llvm::is_contained(registers, bit); });
+}
+
+LinearMap axis_bits(const ir::Type& type, int axis) {
+  LinearMap bits = identity(type.first_bit(axis - 1));
+  bits.erase(bits.begin(), bits.begin() + type.first_bit(axis));
+  return bits;
+}
+
+LinearMap without_axis(const ir::Type& type, int axis) {
+  const int dropped = ir::log2(type.shape[axis]);
+  LinearMap map = identity(type.index_bits() - dropped);
+  map.insert(map.begin() + type.first_bit(axis), dropped, 0);
+  return map;
+}
+
+}  // namespace tegula::codegen

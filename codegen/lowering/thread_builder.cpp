@@ -1,0 +1,80 @@
+#include "codegen/lowering/thread_builder.h"
+
+namespace tegula::codegen {
+
+using namespace ir;
+
+Value ThreadBuilder::pick(Value x, const LinearMap& images, std::uint32_t first) {
+  if (const auto found = picks_.find(x); found != picks_.end()) {
+    const Pick earlier = found->second;
+    return pick(earlier.source, compose(earlier.images, images), earlier.first ^ image_of(earlier.images, first));
+  }
+  if (first == 0 && images == identity(register_bits(x))) return x;
+  Numbers numbers = {first};
+  llvm::append_range(numbers, images);
+  const Value picked = make(Opcode::pick, x, registers(type(x).dtype, static_cast<int>(images.size())), numbers);
+  picks_[picked] = {x, images, first};
+  return picked;
+}
+
+Value ThreadBuilder::half(Value x, int bit, bool set) {
+  LinearMap images = identity(register_bits(x));
+  images.erase(images.begin() + bit);
+  return pick(x, images, set ? 1U << bit : 0);
+}
+
+Value ThreadBuilder::doubled(Value x, int bit) {
+  LinearMap images = identity(register_bits(x));
+  images.insert(images.begin() + bit, 0);
+  return pick(x, images);
+}
+
+Value ThreadBuilder::linear(Value x, const LinearMap& images) {
+  if (reach(images) == 0) return filled(int32, 0, x);
+  return make(Opcode::linear, x, type(x), Numbers(images.begin(), images.end()));
+}
+
+Value ThreadBuilder::index(const LinearMap& register_images, const LinearMap& thread_images) {
+  const Value thread = linear(make(Opcode::thread_id, {}, {int32}), thread_images);
+  if (register_images.empty()) return thread;
+  // Bits that no thread sets are added, not XORed, so that they can end up as an instruction's immediate offset.
+  LinearMap tangled;
+  LinearMap apart;
+  for (const std::uint32_t image : register_images) {
+    tangled.push_back(image & reach(thread_images));
+    apart.push_back(image & ~reach(thread_images));
+  }
+  const Value r = make(Opcode::register_id, {}, registers(int32, static_cast<int>(register_images.size())));
+  return compute(Opcode::add, {compute(Opcode::bit_xor, {splat(thread, r), linear(r, tangled)}), linear(r, apart)});
+}
+
+Value ThreadBuilder::thread_has(int bit, Value like) {
+  const Value masked = compute(Opcode::bit_and, {make(Opcode::thread_id, {}, {int32}), constant(int32, 1U << bit)});
+  return splat(compute(Opcode::ne, {masked, constant(int32, 0)}), like);
+}
+
+Value ThreadBuilder::owned(Value mask, const Layout& layout) {
+  if (layout.replicated() == 0) return mask;
+  const Value copy =
+      compute(Opcode::bit_and, {make(Opcode::thread_id, {}, {int32}), constant(int32, layout.replicated())});
+  return compute(Opcode::bit_and, {mask, splat(compute(Opcode::eq, {copy, constant(int32, 0)}), mask)});
+}
+
+Value ThreadBuilder::shared_buffer(DType dtype, std::int64_t elements) {
+  return make(Opcode::shared_buffer, {}, {dtype.pointer()}, {elements * dtype.itemsize(), 0});
+}
+
+Value ThreadBuilder::load_shared(Value addresses, int width, int territory) {
+  const Type element = type(addresses).with(type(addresses).dtype.element_ty());
+  Op op{Opcode::load, {addresses, filled(int1, 1, addresses), filled(element.dtype, 0, addresses)}};
+  op.access = {.shared = true, .width = width, .territory = territory};
+  return append(std::move(op), element).result();
+}
+
+void ThreadBuilder::write_shared(Opcode opcode, Value addresses, Value mask, Value values, int width, int territory) {
+  Op op{opcode, {addresses, mask, values}};
+  op.access = {.shared = true, .width = width, .territory = territory};
+  append(std::move(op), opcode == Opcode::store ? ArrayRef<Type>() : type(values));
+}
+
+}  // namespace tegula::codegen

@@ -1,0 +1,118 @@
+#include "codegen/passes/lower_to_threads.h"
+
+#include "codegen/analysis/origins.h"
+#include "codegen/lowering/collectives.h"
+#include "codegen/lowering/exchange.h"
+
+namespace tegula::codegen {
+
+using namespace ir;
+
+namespace {
+
+class Lowering {
+ public:
+  Lowering(const Function& old, Function& fresh, const Layouts& layouts, int thread_bits)
+      : old_(old),
+        b_(fresh),
+        layouts_(layouts),
+        thread_bits_(thread_bits),
+        origins_(find_origins(old)),
+        effects_(find_effects(old, origins_)),
+        lowered_(old.types.size()) {}
+
+  Region lower(const Region& region) {
+    const Location outer = b_.location;
+    b_.open(define(region.arguments));
+    for (const Op& op : region.ops) {
+      b_.location = op.location;
+      const Values results = lower(op);
+      for (auto [old, result] : llvm::zip(op.results, results)) lowered_[old] = result;
+    }
+    b_.location = outer;
+    return b_.close(lowered(region.yields));
+  }
+
+ private:
+  Values define(const Values& olds) {
+    for (const Value old : olds) {
+      lowered_[old] = b_.function().new_value(ThreadBuilder::registers(old_.dtype(old), layouts_[old].register_bits()));
+    }
+    return lowered(olds);
+  }
+
+  Values lowered(Values values) const {
+    for (Value& value : values) value = lowered_[value];
+    return values;
+  }
+
+  Values lower(const Op& op) {
+    const Values operands = lowered(op.operands);
+    const auto combiner = [&] { return lower(op.regions[0]); };
+    const auto layout = [&]() -> const Layout& { return layouts_[op.operands[0]]; };
+    const auto axis = [&] { return axis_bits(old_.type(op.operands[0]), static_cast<int>(op.numbers[0])); };
+    switch (op.opcode) {
+      case Opcode::arange: {
+        const Value index = b_.index(layouts_[op.result()].registers, layouts_[op.result()].threads);
+        return {b_.compute(Opcode::add, {index, b_.filled(int32, op.numbers[0], index)})};
+      }
+      case Opcode::broadcast: {
+        const LinearMap sources = compose(source_bits(old_, op), layouts_[op.result()].registers);
+        return {
+            b_.pick(operands[0], compose(invert(layout().registers, old_.type(op.operands[0]).index_bits()), sources))};
+      }
+      case Opcode::reshape:
+      case Opcode::permute: return operands;
+      case Opcode::convert_layout: return exchange(b_, operands, layout(), layouts_[op.result()]);
+      case Opcode::reduce: return lower_reduce(b_, operands, layout(), axis(), combiner);
+      case Opcode::scan: return lower_scan(b_, operands, layout(), axis(), op.numbers[1] != 0, combiner);
+      case Opcode::histogram:
+        return {lower_histogram(b_, operands[0], operands[1], layout(), old_.type(op.result()).size(),
+                                layouts_[op.result()])};
+      default: break;
+    }
+    if (op.category() == Category::hint) return operands;
+
+    Op same{op.opcode, operands, {}, op.numbers, op.location, op.access};
+    for (const Region& inner : op.regions) same.regions.push_back(lower(inner));
+    same.results = define(op.results);
+    if (op.opcode == Opcode::barrier) same.numbers = {1 << thread_bits_};
+    if (op.category() != Category::memory || (op.opcode == Opcode::load && !may_race(op))) {
+      return b_.append(std::move(same)).results;
+    }
+    same.operands[1] = b_.owned(operands[1], layout());
+    const Values results = b_.append(std::move(same)).results;
+    if (results.empty() || !is_used(op.result())) return results;
+    return {share_from_owner(b_, results[0], layout())};
+  }
+
+  /// Whether two threads that load one address could get different values, and so disagree about a branch.
+  bool may_race(const Op& load) const {
+    const bool writes_any = llvm::any_of(effects_.parameters, [](Effect effect) { return effect.writes; });
+    return !load.access.order.empty() || load.access.cache == "cv" || effects_.unknown.writes ||
+           llvm::any_of(origins_[load.operands[0]], [&](Value origin) {
+             return origin == unknown_origin ? writes_any : effects_.parameters[parameter_index(old_, origin)].writes;
+           });
+  }
+
+  bool is_used(Value value) const { return uses_[value] > 0; }
+
+  const Function& old_;
+  ThreadBuilder b_;
+  const Layouts& layouts_;
+  int thread_bits_;
+  Origins origins_;
+  Effects effects_;
+  std::vector<int> uses_ = count_uses(old_);
+  std::vector<Value> lowered_;
+};
+
+}  // namespace
+
+void lower_to_threads(Function& function, const Layouts& layouts, int thread_bits) {
+  Function fresh{function.name, function.location, function.parameter_names};
+  fresh.body = Lowering(function, fresh, layouts, thread_bits).lower(function.body);
+  function = std::move(fresh);
+}
+
+}  // namespace tegula::codegen

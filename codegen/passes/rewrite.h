@@ -1,0 +1,36 @@
+#pragma once
+
+#include <utility>
+
+#include "dsl/ir/builder.h"
+
+namespace tegula::codegen {
+
+template <class Rewrite>
+void rewrite(ir::Builder& builder, ir::Region& region, const Rewrite& replace) {
+  builder.open(region.arguments);
+  for (ir::Op& op : region.ops) {
+    for (ir::Region& inner : op.regions) rewrite(builder, inner, replace);
+    builder.location = op.location;
+    replace(builder, std::move(op));
+  }
+  region = builder.close(region.yields);
+}
+
+/// Calls `replace(builder, op)` for each operation, innermost first. What it appends takes the operation's place.
+template <class Rewrite>
+void rewrite(ir::Function& function, const Rewrite& replace) {
+  ir::Builder builder(function);
+  rewrite(builder, function.body, replace);
+}
+
+/// Puts what `build()` appends among a region's operations, before this one.
+template <class Build>
+void insert(ir::Builder& builder, ir::Region& region, std::size_t before, const Build& build) {
+  builder.open();
+  build();
+  const std::vector<ir::Op> added = builder.close().ops;
+  region.ops.insert(region.ops.begin() + static_cast<std::ptrdiff_t>(before), added.begin(), added.end());
+}
+
+}  // namespace tegula::codegen

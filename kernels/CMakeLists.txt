@@ -1,0 +1,3 @@
+# Written against the public headers alone, as a user's kernels are.
+add_library(tegula_kernels STATIC components.cpp histogram.cpp)
+target_link_libraries(tegula_kernels PUBLIC tegula_runtime)

@@ -1,0 +1,103 @@
+#include "runtime/cpu/frame.h"
+
+#include <llvm/ADT/DenseSet.h>
+
+#include <map>
+
+namespace tegula::cpu {
+
+using namespace ir;
+
+namespace {
+
+template <class Visit>
+void for_each_use(const Region& region, const Visit& visit) {
+  for (const Op& op : region.ops) {
+    llvm::for_each(op.operands, visit);
+    for (const Region& inner : op.regions) for_each_use(inner, visit);
+  }
+  llvm::for_each(region.yields, visit);
+}
+
+/// A combining function reads each outer scalar through a broadcast of its own, which fills a cell for every pair.
+void widen_captures(Function& function, Region& body) {
+  llvm::DenseSet<Value> inside(body.arguments.begin(), body.arguments.end());
+  walk(body, [&](const Op& op) {
+    inside.insert(op.results.begin(), op.results.end());
+    for (const Region& inner : op.regions) inside.insert(inner.arguments.begin(), inner.arguments.end());
+  });
+  Substitution wide;
+  for_each_use(body, [&](Value value) {
+    if (!inside.count(value) && !wide.count(value)) wide[value] = function.new_value(function.type(value));
+  });
+  substitute(body, wide);
+  for (const auto& [outer, copy] : wide) body.ops.insert(body.ops.begin(), {Opcode::broadcast, {outer}, {copy}});
+}
+
+class Allocator {
+ public:
+  explicit Allocator(Plan& plan) : plan_(plan), sizes_(plan.function.types.size()) {}
+
+  /// `copies` is how many cells an element takes.
+  void place(const Region& region, int copies) {
+    llvm::DenseMap<Value, const Op*> last_users;
+    for (const Op& op : region.ops) {
+      const auto use = [&](Value value) { last_users[value] = &op; };
+      llvm::for_each(op.operands, use);
+      llvm::for_each(op.results, use);
+      for (const Region& inner : op.regions) for_each_use(inner, use);
+    }
+    for (const Value yield : region.yields) last_users[yield] = nullptr;
+
+    llvm::DenseMap<const Op*, Values> ending;  // under null, those that last as long as the region
+    for (const Value argument : region.arguments) take(argument, copies, ending[nullptr]);
+    for (const Op& op : region.ops) {
+      for (const Value result : op.results) take(result, copies, ending[last_users[result]]);
+      const bool combines = op.category() == Category::collective;
+      for (const Region& inner : op.regions)
+        place(inner, combines ? plan_.function.type(op.operands[0]).size() : copies);
+      release(ending[&op]);
+    }
+    release(ending[nullptr]);
+  }
+
+ private:
+  void take(Value value, int copies, Values& released_with) {
+    const int size = sizes_[value] = plan_.function.type(value).size() * copies;
+    auto& spare = spare_[size];
+    plan_.places[value] = spare.empty() ? std::exchange(plan_.cells, plan_.cells + size) : spare.pop_back_val();
+    released_with.push_back(value);
+  }
+
+  void release(const Values& values) {
+    for (const Value value : values) spare_[sizes_[value]].push_back(plan_.places[value]);
+  }
+
+  Plan& plan_;
+  std::vector<int> sizes_;
+  std::map<int, SmallVector<std::size_t>> spare_;  // by size
+};
+
+}  // namespace
+
+Plan::Plan(Function traced) : function(std::move(traced)) {
+  walk(function.body, [&](Op& op) {
+    if (op.opcode == Opcode::reduce || op.opcode == Opcode::scan) widen_captures(function, op.regions[0]);
+  });
+  origins = codegen::find_origins(function);
+  places.resize(function.types.size());
+  Allocator(*this).place(function.body, 1);
+}
+
+void Frame::compute(const Op& op, int count) {
+  Cell* result = (*this)[op.result()];
+  if (op.opcode == Opcode::constant) {
+    std::fill_n(result, count, op.numbers[0]);
+    return;
+  }
+  SmallVector<const Cell*, 3> operands;
+  for (const Value operand : op.operands) operands.push_back((*this)[operand]);
+  cpu::compute(function(), op, operands, result, count);
+}
+
+}  // namespace tegula::cpu

@@ -1,0 +1,133 @@
+#include "runtime/cpu/program.h"
+
+#include <numeric>
+
+#include "dsl/support/format.h"
+#include "runtime/cpu/blocks.h"
+
+namespace tegula::cpu {
+
+using namespace ir;
+
+namespace {
+
+/// A wait that keeps a count never looks idle, so every program gives way after this many iterations.
+constexpr int iterations_per_turn = 4096;
+
+}  // namespace
+
+void Program::start(const Job& job, std::uint64_t number) {
+  job_ = &job;
+  number_ = number;
+  const auto n = static_cast<std::int64_t>(number);
+  id_ = {n % job.grid.x, n / job.grid.x % job.grid.y, n / job.grid.x / job.grid.y};
+  const Region& body = frame_.function().body;
+  for (auto [parameter, cell] : llvm::zip(body.arguments, job.parameters)) *frame_[parameter] = cell;
+  stack_.assign(1, {nullptr, &body});
+}
+
+Program::State Program::resume() {
+  state_ = State::running;
+  writes_ = 0;
+  iterations_left_ = iterations_per_turn;
+  for (Level& level : stack_) level.writes_at_start = &level == &stack_.back() ? 0 : -1;
+  try {
+    while (state_ == State::running) {
+      Level& level = stack_.back();
+      level.next < level.region->ops.size() ? step(level.region->ops[level.next++]) : end_region();
+    }
+  } catch (const Fault& fault) {
+    report(fault);
+  }
+  return state_;
+}
+
+void Program::step(const Op& op) {
+  switch (op.category()) {
+    case Category::control: return step_control(op);
+    case Category::movement: return move_elements(frame_, op);
+    case Category::memory: writes_ += job_->memory.access(frame_, op) ? 1 : 0; return;
+    default: break;
+  }
+  Cell* result = frame_[op.result()];
+  const int count = frame_.size(op.result());
+  switch (op.opcode) {
+    case Opcode::program_id: *result = id_[op.numbers[0]]; return;
+    case Opcode::num_programs: *result = std::array{job_->grid.x, job_->grid.y, job_->grid.z}[op.numbers[0]]; return;
+    case Opcode::arange: return std::iota(result, result + count, op.numbers[0]);
+    case Opcode::reduce: return reduce(frame_, op);
+    case Opcode::scan: return scan(frame_, op);
+    case Opcode::histogram: return histogram(frame_, op);
+    default: return frame_.compute(op, count);
+  }
+}
+
+void Program::step_control(const Op& op) {
+  const auto scalar = [&](int operand) { return *frame_[op.operands[operand]]; };
+  switch (op.opcode) {
+    case Opcode::if_: return stack_.push_back({&op, &op.regions[scalar(0) ? 0 : 1]});
+    case Opcode::loop:
+      copy(op.firsts(), op.carried());
+      return stack_.push_back({&op, &op.regions.front(), 0, 0, writes_});
+    case Opcode::for_: {
+      const std::uint64_t trips = trip_count(scalar(0), scalar(1), scalar(2), frame_.function().dtype(op.operands[0]));
+      if (trips == 0) return copy(op.firsts(), op.results);
+      copy(op.firsts(), op.carried());
+      *frame_[op.regions[0].arguments[0]] = scalar(0);
+      return stack_.push_back({&op, &op.regions.front(), 0, trips});
+    }
+    case Opcode::exit_unless:
+      if (!scalar(0)) copy(ArrayRef<Value>(op.operands).drop_front(), stack_.pop_back_val().owner->results);
+      return;
+    case Opcode::assume: {
+      const ArrayRef<Cell> held(frame_[op.operands[0]], frame_.size(op.operands[0]));
+      const auto* broken = llvm::find(held, 0);
+      if (broken != held.end()) throw Fault{&op, static_cast<int>(broken - held.begin()), "an assumption is false"};
+      return;
+    }
+    case Opcode::return_: state_ = State::finished; return;
+    default: return;  // a barrier: a block's accesses are done before the next begin
+  }
+}
+
+void Program::end_region() {
+  Level& level = stack_.back();
+  if (!level.owner) {
+    state_ = State::finished;
+    return;
+  }
+  const Op& op = *level.owner;
+  // A loop's results hold the next iteration's values on their way, so that carried values can swap.
+  copy(level.region->yields, op.results);
+  if (op.opcode == Opcode::if_ || (op.opcode == Opcode::for_ && --level.trips_left == 0)) return stack_.pop_back();
+
+  if (op.opcode == Opcode::for_) {
+    *frame_[level.region->arguments[0]] += *frame_[op.operands[2]];
+  } else {
+    const auto same = [&](Value a, Value b) { return std::equal(frame_[a], frame_[a] + frame_.size(a), frame_[b]); };
+    const bool idle = std::exchange(level.writes_at_start, writes_) == writes_ &&
+                      std::equal(op.results.begin(), op.results.end(), op.carried().begin(), same);
+    if (idle || --iterations_left_ == 0) state_ = idle ? State::waiting : State::paused;
+  }
+  copy(op.results, op.carried());
+  level.next = 0;
+}
+
+void Program::copy(ArrayRef<Value> sources, ArrayRef<Value> targets) {
+  for (auto [source, target] : llvm::zip(sources, targets))
+    std::copy_n(frame_[source], frame_.size(source), frame_[target]);
+}
+
+std::string Program::name() const { return sformat("program ({}) of {}", join(id_), frame_.function().name); }
+
+void Program::report(const Fault& fault) const {
+  const Type& type = frame_.function().type(fault.op->operands[0]);
+  Numbers coordinates;
+  for (int axis = 0; axis < type.rank(); ++axis)
+    coordinates.push_back((fault.element >> type.first_bit(axis)) % type.shape[axis]);
+  fail("{}: {} in {}{}{}", fault.op->location, fault.what, name(),
+       type.is_scalar() ? "" : sformat(", element [{}]", join(coordinates)),
+       fault.detail.empty() ? "" : ": " + fault.detail);
+}
+
+}  // namespace tegula::cpu

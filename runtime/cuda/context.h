@@ -1,0 +1,34 @@
+// Contexts, and the things that live in them.
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "runtime/cuda/driver.h"
+
+namespace tegula::cuda {
+
+/// Makes a context current for a while: the stream's, else the thread's own if it is on this GPU, else the GPU's
+/// primary one. The caller's is left as it was.
+class ScopedContext {
+ public:
+  explicit ScopedContext(std::optional<int> device, StreamHandle stream = nullptr);
+  ScopedContext(const ScopedContext&) = delete;
+  ScopedContext& operator=(const ScopedContext&) = delete;
+  ~ScopedContext();
+
+  int device() const { return device_; }
+
+ private:
+  int device_ = 0;
+  bool pushed_ = false;
+};
+
+/// Each of these makes something in the current context, which is released with its last owner.
+std::shared_ptr<void> allocate(std::size_t bytes);
+std::shared_ptr<void> create_stream();
+std::shared_ptr<void> create_event();
+
+bool is_capturing(StreamHandle stream);
+
+}  // namespace tegula::cuda

@@ -1,0 +1,98 @@
+#include "runtime/cuda/nvrtc.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/ScopeExit.h>
+
+#include <filesystem>
+#include <vector>
+
+#include "runtime/cuda/nvrtc_api.h"
+#include "runtime/cuda/shared_library.h"
+
+namespace tegula::cuda {
+namespace {
+
+struct Nvrtc {
+#define TEGULA_DECLARE(name, ...) int (*name)(__VA_ARGS__) = nullptr;  // NOLINT(bugprone-macro-parentheses)
+  TEGULA_NVRTC_FUNCTIONS(TEGULA_DECLARE)
+#undef TEGULA_DECLARE
+
+  int major = 0, minor = 0;
+  std::vector<int> architectures;
+
+  bool is_at_least(int wanted_major, int wanted_minor) const {
+    return std::pair(major, minor) >= std::pair(wanted_major, wanted_minor);
+  }
+};
+
+void check(int status) {
+  if (status != 0) fail("NVRTC failed with error {}", status);
+}
+
+/// NVRTC opens its builtins by bare name, which fails outside the loader's path unless they are open already.
+void open_builtins(const Nvrtc& api) {
+  Dl_info info{};
+  if (dladdr(reinterpret_cast<void*>(api.nvrtcVersion), &info) == 0) return;
+  const std::string name = sformat("libnvrtc-builtins.so.{}.{}", api.major, api.minor);
+  dlopen(std::filesystem::path(info.dli_fname).replace_filename(name).c_str(), RTLD_NOW | RTLD_LOCAL);
+}
+
+Nvrtc load() {
+  void* library = open_library("NVRTC", "TEGULA_NVRTC",
+                               {"libnvrtc.so.13", "libnvrtc.so.12", "/usr/local/cuda/lib64/libnvrtc.so.13",
+                                "/usr/local/cuda/lib64/libnvrtc.so.12"});
+  Nvrtc api;
+#define TEGULA_RESOLVE(name, ...) api.name = find_symbol<int(__VA_ARGS__)>(library, "NVRTC", #name);
+  TEGULA_NVRTC_FUNCTIONS(TEGULA_RESOLVE)
+#undef TEGULA_RESOLVE
+
+  int count = 0;
+  check(api.nvrtcVersion(&api.major, &api.minor));
+  check(api.nvrtcGetNumSupportedArchs(&count));
+  api.architectures.resize(count);
+  check(api.nvrtcGetSupportedArchs(api.architectures.data()));
+  open_builtins(api);
+  return api;
+}
+
+const Loaded<Nvrtc>& loaded() {
+  static const Loaded<Nvrtc> only(load);
+  return only;
+}
+
+std::string fetch(ProgramHandle program, int (*get_size)(ProgramHandle, std::size_t*), int (*get)(ProgramHandle, char*),
+                  bool is_text) {
+  std::size_t size = 0;
+  check(get_size(program, &size));
+  std::string bytes(size, '\0');
+  if (size > 0) check(get(program, bytes.data()));
+  if (is_text && bytes.ends_with('\0')) bytes.pop_back();
+  return bytes;
+}
+
+}  // namespace
+
+bool has_nvrtc() { return static_cast<bool>(loaded()); }
+
+Binary compile(const std::string& source, const std::string& name, int architecture) {
+  const Nvrtc& api = *loaded();
+  if (!llvm::is_contained(api.architectures, architecture)) {
+    fail("NVRTC {}.{} cannot compile for sm_{}, only for {}", api.major, api.minor, architecture,
+         join(api.architectures));
+  }
+  const std::string target = sformat("--gpu-architecture=sm_{}{}", architecture, architecture == 90 ? "a" : "");
+  std::vector<const char*> options = {target.c_str(), "--std=c++17", "-lineinfo", "--ptxas-options=-v"};
+  if (api.is_at_least(12, 4)) options.push_back("--minimal");
+  if (api.is_at_least(12, 9)) options.insert(options.end(), {"--no-cache", "--modify-stack-limit=false"});
+
+  ProgramHandle program = nullptr;
+  check(api.nvrtcCreateProgram(&program, source.c_str(), (name + ".cu").c_str(), 0, nullptr, nullptr));
+  const auto destroy = llvm::make_scope_exit([&] { api.nvrtcDestroyProgram(&program); });
+  const int status = api.nvrtcCompileProgram(program, static_cast<int>(options.size()), options.data());
+  std::string log = fetch(program, api.nvrtcGetProgramLogSize, api.nvrtcGetProgramLog, true);
+  if (status != 0) throw Unfit(sformat("NVRTC could not compile {}:\n{}", name, log));
+  return {fetch(program, api.nvrtcGetPTXSize, api.nvrtcGetPTX, true),
+          fetch(program, api.nvrtcGetCUBINSize, api.nvrtcGetCUBIN, false), std::move(log)};
+}
+
+}  // namespace tegula::cuda

@@ -1,0 +1,76 @@
+#include <tegula/kernel.h>
+
+#include "codegen/cuda/emitter.h"
+#include "codegen/cuda/names.h"
+#include "dsl/ir/printer.h"
+#include "runtime/cuda/nvrtc.h"
+#include "runtime/dispatcher.h"
+
+namespace tegula {
+namespace {
+
+std::string emit_binding(const detail::Definition& definition, const Binding& binding, const EmitOptions& options) {
+  const ir::Function function = trace(definition, binding.signature());
+  if (options.as == Stage::ir) return to_string(function);
+  const codegen::Lowered lowered = codegen::lower(function, binding.options());
+  codegen::check_fits(lowered, options.arch);
+  std::string source = codegen::emit_cuda(lowered);
+  if (options.as == Stage::cuda) return source;
+  const cuda::Binary binary = cuda::compile(source, codegen::symbol_name(function), options.arch);
+  return options.as == Stage::ptx ? binary.ptx : binary.cubin;
+}
+
+}  // namespace
+
+Kernel::Kernel(detail::Definition definition)
+    : dispatcher_(std::make_shared<detail::Dispatcher>(std::move(definition))) {}
+
+detail::Dispatcher& Kernel::dispatcher() const { return make_ ? make_().dispatcher() : *dispatcher_; }
+
+const Config& Kernel::launch(detail::GridFunction grid, std::span<const NamedArgument> arguments) const {
+  return dispatcher().launch(grid, arguments);
+}
+
+Kernel Kernel::autotune(Tuning tuning) const {
+  if (tuning.configs.empty()) dispatcher().interface().refuse("autotune needs at least one config");
+  detail::Definition changed = dispatcher().interface().definition;
+  changed.tuning = std::move(tuning);
+  return Kernel(std::move(changed));
+}
+
+Kernel Kernel::defaults(const Config& values) const {
+  detail::Definition changed = dispatcher().interface().definition;
+  auto& all = changed.defaults.values;
+  all.insert(all.begin(), values.values.begin(), values.values.end());  // the first of a name counts
+  return Kernel(std::move(changed));
+}
+
+Kernel Kernel::heuristics(const std::vector<Heuristic>& heuristics) const {
+  detail::Definition changed = dispatcher().interface().definition;
+  llvm::append_range(changed.heuristics, heuristics);
+  return Kernel(std::move(changed));
+}
+
+Kernel Kernel::do_not_specialize(const std::vector<std::string>& names) const {
+  const Interface& interface = dispatcher().interface();
+  detail::Definition changed = interface.definition;
+  for (const std::string& name : names) {
+    const std::size_t slot = interface.slot(name, "do_not_specialize");
+    if (slot < changed.parameters.size()) changed.parameters[slot].specialize = false;
+  }
+  return Kernel(std::move(changed));
+}
+
+std::string Kernel::emit_named(const EmitOptions& options, std::span<const NamedArgument> arguments) const {
+  const Interface& interface = dispatcher().interface();
+  const Request request(interface, arguments);
+  for (std::size_t config = 0;; ++config) {
+    try {
+      return emit_binding(interface.definition, Binding(request, config), options);
+    } catch (const Unfit&) {
+      if (config + 1 == interface.configs.size()) throw;
+    }
+  }
+}
+
+}  // namespace tegula

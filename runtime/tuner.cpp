@@ -1,0 +1,160 @@
+#include "runtime/tuner.h"
+
+#include <algorithm>
+#include <exception>
+
+#include "runtime/cuda/context.h"
+
+namespace tegula {
+
+using cuda::address_of;
+using cuda::check;
+using cuda::driver;
+
+namespace {
+
+constexpr float milliseconds_per_config = 10;
+constexpr int least_runs = 3;
+constexpr int most_runs = 15;
+
+/// Copies of everything that the candidates may write.
+class Snapshot {
+ public:
+  Snapshot(const Interface& kernel, const std::vector<Candidate>& candidates, void* stream) : stream_(stream) {
+    for (const Candidate& candidate : candidates) {
+      if (candidate.variant) note_writes(kernel, candidate);
+    }
+    for (Saved& saved : saved_) {
+      saved.copy = cuda::allocate(saved.bytes);
+      check(driver().cuMemcpyAsync(address_of(saved.copy.get()), saved.address, saved.bytes, stream_),
+            "saving an argument");
+    }
+  }
+
+  void restore() const {
+    for (const Saved& saved : saved_) {
+      check(driver().cuMemcpyAsync(saved.address, address_of(saved.copy.get()), saved.bytes, stream_),
+            "restoring an argument");
+    }
+  }
+
+  /// Restores, and waits until the copies are no longer needed.
+  void finish() const {
+    restore();
+    check(driver().cuStreamSynchronize(stream_), "tuning");
+  }
+
+ private:
+  struct Saved {
+    cuda::Address address;
+    std::size_t bytes;
+    std::shared_ptr<void> copy{};
+  };
+
+  static std::size_t bytes_of(const Argument& view) { return view.size() * view.dtype().element_ty().itemsize(); }
+
+  void save(const Argument& view) {
+    const cuda::Address address = address_of(view.data());
+    const auto covers = [&](const Saved& saved) { return saved.address == address && saved.bytes >= bytes_of(view); };
+    if (view.size() > 0 && llvm::none_of(saved_, covers)) saved_.push_back({address, bytes_of(view)});
+  }
+
+  void note_writes(const Interface& kernel, const Candidate& candidate) {
+    const codegen::Effects& effects = candidate.variant->effects();
+    const ir::ArrayRef<Argument> arguments = candidate.binding->parameters().arguments;
+    if (effects.unknown.writes) {
+      kernel.refuse(
+          "cannot tune: it writes through a pointer made from an integer, which tuning could not undo. Derive "
+          "the pointer from an argument, or give the tuned names values at the launch");
+    }
+    for (std::size_t i = 0; i < arguments.size(); ++i) {
+      if (!effects.parameters[i].writes) continue;
+      if (arguments[i].device()) {
+        save(arguments[i]);
+        continue;
+      }
+      // A raw pointer that is only written ends as the winner leaves it. But it may be read under another name.
+      for (std::size_t j = 0; j < arguments.size(); ++j) {
+        const cuda::Address distance = address_of(arguments[i].data()) - address_of(arguments[j].data());
+        if (!effects.parameters[j].reads) continue;
+        if (arguments[j].device() && distance < bytes_of(arguments[j])) save(arguments[j]);
+        if (arguments[j].device() || distance != 0) continue;
+        kernel.refuse(
+            "cannot tune: '{}' is a raw pointer to memory that is both read and written, and without a length "
+            "it cannot be restored between runs. Pass a View or an Array",
+            candidate.variant->parameter_name(i));
+      }
+    }
+  }
+
+  void* stream_;
+  std::vector<Saved> saved_;
+};
+
+class Timer {
+ public:
+  Timer(const Snapshot& snapshot, Device device, void* stream)
+      : snapshot_(snapshot), stream_(stream), flush_bytes_(2 * driver().gpus[device.index()].l2_bytes) {
+    try {
+      flush_ = cuda::allocate(flush_bytes_);
+    } catch (const Error&) {
+      flush_bytes_ = 0;  // on a full GPU, warm timings are better than none
+    }
+  }
+
+  float median(const Candidate& candidate) {
+    const float estimate = time(candidate);
+    std::vector<float> times(static_cast<std::size_t>(
+        std::clamp<float>(milliseconds_per_config / std::max(estimate, 1e-3F), least_runs, most_runs)));
+    for (float& each : times) each = time(candidate);
+    llvm::sort(times);
+    return times[times.size() / 2];
+  }
+
+ private:
+  /// Filling the L2 cache also keeps the GPU busy while the launch is queued, so the host's share is not timed.
+  float time(const Candidate& candidate) {
+    const cuda::Driver& api = driver();
+    snapshot_.restore();
+    if (flush_bytes_ > 0) check(api.cuMemsetD8Async(address_of(flush_.get()), 0, flush_bytes_, stream_), "tuning");
+    check(api.cuEventRecord(start_.get(), stream_), "tuning");
+    candidate.variant->launch(candidate.grid, candidate.binding->parameters(), stream_);
+    check(api.cuEventRecord(end_.get(), stream_), "tuning");
+    check(api.cuEventSynchronize(end_.get()), "tuning");
+    float milliseconds = 0;
+    check(api.cuEventElapsedTime(&milliseconds, start_.get(), end_.get()), "tuning");
+    return milliseconds;
+  }
+
+  const Snapshot& snapshot_;
+  void* stream_;
+  std::size_t flush_bytes_;
+  std::shared_ptr<void> flush_;
+  std::shared_ptr<void> start_ = cuda::create_event();
+  std::shared_ptr<void> end_ = cuda::create_event();
+};
+
+}  // namespace
+
+const Candidate* find_fastest(const Interface& kernel, std::vector<Candidate>& candidates, Device device,
+                              void* stream) {
+  const Snapshot snapshot(kernel, candidates, stream);
+  Timer timer(snapshot, device, stream);
+  const Candidate* fastest = nullptr;
+  float least = 0;
+  for (Candidate& candidate : candidates) {
+    try {
+      const float time = candidate.variant ? timer.median(candidate) : 0;
+      if (candidate.variant && (!fastest || time < least)) std::tie(fastest, least) = std::pair(&candidate, time);
+    } catch (const Unfit& reason) {
+      candidate.unfit = reason.what();
+    } catch (const Error&) {
+      snapshot.finish();
+      throw;
+    }
+  }
+  snapshot.finish();
+  return fastest;
+}
+
+}  // namespace tegula

@@ -1,0 +1,25 @@
+// Times a kernel's configs on a GPU, leaving no trace in the caller's data.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "runtime/variant.h"
+
+namespace tegula {
+
+/// One config, ready to launch, or the reason why it was ruled out.
+struct Candidate {
+  std::size_t config;
+  std::unique_ptr<Binding> binding;
+  Grid grid = 0;
+  const Variant* variant = nullptr;
+  std::string unfit{};
+};
+
+/// The candidate with the lowest median time, or null if none can run. Needs the GPU's context.
+const Candidate* find_fastest(const Interface& kernel, std::vector<Candidate>& candidates, Device device, void* stream);
+
+}  // namespace tegula
