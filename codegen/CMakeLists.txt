@@ -13,6 +13,7 @@ tegula_add_layer(tegula_codegen
   cuda/expressions.cpp
   cuda/names.cpp
   cuda/prelude.cpp
+  cuda/writer.cpp
   layout/coalescing.cpp
   layout/layout.cpp
   layout/linear_map.cpp

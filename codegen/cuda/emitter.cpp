@@ -1,6 +1,7 @@
 #include "codegen/cuda/emitter.h"
 
 #include "codegen/cuda/expressions.h"
+#include "codegen/cuda/names.h"
 #include "codegen/cuda/writer.h"
 
 namespace tegula::codegen {
@@ -92,9 +93,9 @@ class Emitter {
   }
 
   void for_registers(int count, std::string_view statement, int step = 1) {
-    if (count == 1) return out_.statement(statement);
-    out_.plain("#pragma unroll");
-    out_.statement(sformat("{} {}", register_loop(count, step), statement));
+    if (count == 1) return out_.line(statement);
+    out_.line("#pragma unroll");
+    out_.line(sformat("{} {}", register_loop(count, step), statement));
   }
 
   std::string new_name() { return sformat("t{}", variables_++); }
@@ -102,8 +103,8 @@ class Emitter {
   /// Declares a variable of the value's type, and sets it unless `initial` is empty.
   void declare(const std::string& name, Value like, std::string_view initial = {}) {
     const std::string head = sformat("{} {}", c_type(function_.dtype(like)), name);
-    if (size(like) == 1 && !initial.empty()) return out_.statement(sformat("{} = {};", head, initial));
-    out_.plain(size(like) == 1 ? head + ";" : sformat("{}[{}];", head, size(like)));
+    if (size(like) == 1 && !initial.empty()) return out_.line(sformat("{} = {};", head, initial));
+    out_.line(size(like) == 1 ? head + ";" : sformat("{}[{}];", head, size(like)));
     if (!initial.empty()) for_registers(size(like), sformat("{}[r] = {};", name, initial));
   }
 
@@ -183,11 +184,11 @@ class Emitter {
       return define(op.result(), computed(body.ops.back()).text);
     }
     for (const Value result : op.results) define(result);
-    if (count > 1) out_.plain("#pragma unroll");
+    if (count > 1) out_.line("#pragma unroll");
     out_.block(count > 1 ? register_loop(count) : "", [&] {
       emit(body, &op);
       for (auto [result, yield] : llvm::zip(op.results, body.yields)) {
-        out_.statement(sformat("{} = {};", at(result).text, at(yield).text));
+        out_.line(sformat("{} = {};", at(result).text, at(yield).text));
       }
     });
   }
@@ -200,12 +201,12 @@ class Emitter {
       };
     };
     switch (op.opcode) {
-      case Opcode::barrier: return out_.statement(sformat("{}<{}>();", prelude_.use("barrier"), op.numbers[0]));
-      case Opcode::return_: return out_.statement("return;");
+      case Opcode::barrier: return out_.line(sformat("{}<{}>();", prelude_.use("barrier"), op.numbers[0]));
+      case Opcode::return_: return out_.line("return;");
       case Opcode::exit_unless:
         return out_.block(sformat("if (!({}))", at(op.operands[0]).text), [&] {
           assign(owner->results, owner->lasts());
-          out_.plain("break;");
+          out_.line("break;");
         });
       case Opcode::if_:
         for (const Value result : op.results) define(result);
@@ -227,7 +228,7 @@ class Emitter {
       names_[counter] = new_name();
       head = sformat("for ({0} {1} = {2}; {3}; ++{1})", c_type(dtype), names_[counter], at(op.operands[0]).text,
                      spell_less(at(counter), at(op.operands[1]), dtype).text);
-      if (op.numbers[0] > 0) out_.plain(sformat("#pragma unroll {}", op.numbers[0]));
+      if (op.numbers[0] > 0) out_.line(sformat("#pragma unroll {}", op.numbers[0]));
     }
     out_.block(head, arm(op.regions[0], op.carried()));
   }

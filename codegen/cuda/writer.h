@@ -3,41 +3,25 @@
 #include <string>
 #include <string_view>
 
-#include "codegen/cuda/names.h"
 #include "dsl/support/format.h"
 
 namespace tegula::codegen {
 
-/// Collects indented lines of C, with `#line` so that tools point at the user's source.
+/// Collects indented lines of C, under `#line` directives that say which of the user's lines they come from.
 class Writer {
  public:
-  /// The user's line that the following statements come from.
   void from(Location location) { wanted_ = location; }
+  void line(std::string_view text);
 
-  /// A line that the compiler attributes to nothing.
-  void plain(std::string_view text) {
-    (text_.append(indent_, ' ') += text) += '\n';
-    ++counted_.line;
-  }
-
-  void statement(std::string_view text) {
-    if (std::string_view(wanted_.file) != counted_.file) {
-      text_ += sformat("#line {} {}\n", wanted_.line, quoted(wanted_.file));
-    } else if (wanted_.line != counted_.line) {
-      text_ += sformat("#line {}\n", wanted_.line);
-    }
-    counted_ = wanted_;
-    plain(text);
-  }
-
-  /// A statement that ends in a brace, what `body()` writes, and the closing brace.
+  /// A line that ends in a brace, what `body()` writes, and the closing brace.
   template <class Body>
   void block(std::string_view head, const Body& body) {
-    statement(sformat("{}{}{{", head, head.empty() ? "" : " "));
+    line(sformat("{}{}{{", head, head.empty() ? "" : " "));
     indent_ += 2;
     body();
     indent_ -= 2;
-    plain("}");
+    wanted_ = written_;
+    line("}");
   }
 
   const std::string& text() const { return text_; }
@@ -46,7 +30,11 @@ class Writer {
   std::string text_;
   std::size_t indent_ = 0;
   Location wanted_;
-  Location counted_;  // where the compiler takes the next line to be
+  Location written_;
 };
+
+/// A compiler counts on from each `#line`. This repeats the directive before every line under it, which is no pleasure
+/// to read, but lets a profiler point at exactly the user's line.
+std::string pin_lines(std::string_view source);
 
 }  // namespace tegula::codegen

@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <vector>
 
+#include "codegen/cuda/writer.h"
 #include "runtime/cuda/nvrtc_api.h"
 #include "runtime/cuda/shared_library.h"
 
@@ -86,7 +87,8 @@ Binary compile(const std::string& source, const std::string& name, int architect
   if (api.is_at_least(12, 9)) options.insert(options.end(), {"--no-cache", "--modify-stack-limit=false"});
 
   ProgramHandle program = nullptr;
-  check(api.nvrtcCreateProgram(&program, source.c_str(), (name + ".cu").c_str(), 0, nullptr, nullptr));
+  check(api.nvrtcCreateProgram(&program, codegen::pin_lines(source).c_str(), (name + ".cu").c_str(), 0, nullptr,
+                               nullptr));
   const auto destroy = llvm::make_scope_exit([&] { api.nvrtcDestroyProgram(&program); });
   const int status = api.nvrtcCompileProgram(program, static_cast<int>(options.size()), options.data());
   std::string log = fetch(program, api.nvrtcGetProgramLogSize, api.nvrtcGetProgramLog, true);

@@ -1,0 +1,11 @@
+# Each example is also a test, of what it prints.
+function(tegula_add_example name expected)
+  add_executable(${name} ${name}.cpp)
+  target_link_libraries(${name} PRIVATE tegula::tegula)
+  add_test(NAME example.${name} COMMAND ${name})
+  set_tests_properties(example.${name} PROPERTIES PASS_REGULAR_EXPRESSION "${expected}")
+endfunction()
+
+tegula_add_example(row_sums "sums: 499500 1499500 2499500\n")
+tegula_add_example(softmax "eighths: 1 2 5 2 2 4\n")
+tegula_add_example(label_mask "330044\n003014\n100040\n")
