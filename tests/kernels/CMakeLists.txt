@@ -1,1 +1,1 @@
-# The tests of kernels/.
+tegula_add_device_test(kernels components_test.cpp histogram_test.cpp)
