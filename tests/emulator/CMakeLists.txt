@@ -11,3 +11,7 @@ set_property(SOURCE compiler.cpp PROPERTY COMPILE_DEFINITIONS
   TEGULA_EMULATOR_CACHE="${CMAKE_CURRENT_BINARY_DIR}/cache")
 
 tegula_add_test(emulator driver_test.cpp execution_test.cpp hand_written.cpp)
+
+tegula_add_test(real_nvrtc real_nvrtc_test.cpp)
+target_compile_definitions(real_nvrtc_test PRIVATE TEGULA_EMITTED_SOURCES="${emitted_sources}")
+set_tests_properties(real_nvrtc PROPERTIES FIXTURES_REQUIRED emitted_sources PROCESSORS 2)
