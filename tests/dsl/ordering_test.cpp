@@ -92,6 +92,13 @@ TEST_P(Ordering, AnIterationSeesTheOneBefore) {
       tl::store(window, step);
       window += 132;
     }
+
+    const Block covers = generate(int32, {length + 132}, [](int j) { return (j < length) + (j >= 132); });
+    const Tensor counts = memory(filled(int32, covers.shape, 0), covers);
+    for (const Tensor& step : tl::range(given(scalar_of(int32, 2)))) {
+      const Tensor p = (counts + step * 132) + i;
+      tl::store(p, tl::load(p) + 1);
+    }
   });
 }
 
@@ -127,6 +134,15 @@ TEST_P(Ordering, APointerChosenAtRunTimeMayBeEitherArgument) {
     TL_IF (given(scalar_of(int1, 1))) chosen = second;
     tl::store(chosen + i, i);
     expect(tl::load(second + scattered(i)), line(scattered<int>));
+  });
+}
+
+TEST_P(Ordering, APointerMadeFromAnIntegerMayBeAnyArgument) {
+  run([] {
+    const Tensor i = tl::arange(0, length);
+    const Tensor p = output(counting());
+    tl::store((p.to(int64) + given(scalar_of(int64, 0))).to(p.dtype()) + i, i);
+    expect(tl::load(p + scattered(i)), line(scattered<int>));
   });
 }
 

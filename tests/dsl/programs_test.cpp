@@ -58,9 +58,9 @@ Tensor counter_reaching(int count, Location at = Location::current()) {
 // None of these has a debug_barrier: a scalar atomic releases and acquires for the whole program.
 
 TEST_P(Cooperation, ASpinLockGuardsABlock) {
-  run({.grid = 24}, [] {
+  run({.grid = 100}, [] {
     const Tensor lock = counter_reaching(0);
-    const Tensor total = memory(filled(int32, {256}, 0), generate(int32, {256}, [](int i) { return 24 * i + 276; }));
+    const Tensor total = memory(filled(int32, {256}, 0), generate(int32, {256}, [](int i) { return 100 * i + 4950; }));
     const Tensor i = (tl::arange(0, 256) + 37 * tl::program_id(0)) % 256;
     TL_WHILE (tl::atomic_cas(lock, 0, 1) == 1) {
     }

@@ -60,6 +60,26 @@ TEST_F(Execution, AMissingBarrierGivesAWrongResult) {
   EXPECT_EQ(std::count(&seen[64], &seen[128], 0), 32);
 }
 
+TEST_F(Execution, ALockThatIsReleasedBeforeTheOtherWarpsHaveStoredLosesUpdates) {
+  const auto updates_with = [&](const std::string& barrier) {
+    api.cuMemsetD8Async(memory, 0, words * sizeof(unsigned), nullptr);
+    const auto kernel = build(R"(
+      v[0] = tl::atomic_add(x + 64, 1, t == 0);
+      while (t == 0 && tl::atomic_add(x + 65, 0, true) != v[0]) {}
+      tl::barrier<64>();
+      tl::load<1>(v, x + (t + 32 * tl::program_id(0)) % 64, true);
+      tl::atomic_add(x + 66, 0, true);
+      ++v[0];
+      tl::store<1>(x + (t + 32 * tl::program_id(0)) % 64, v, true);)" +
+                              barrier + "tl::atomic_add(x + 65, 1, t == 0);");
+    EXPECT_EQ(launch(kernel, {.programs = 200}), cuda::success);
+    const auto seen = read_memory();
+    return seen[0] + seen[32];
+  };
+  EXPECT_EQ(updates_with("tl::barrier<64>();"), 400);
+  EXPECT_LT(updates_with(""), 400);
+}
+
 TEST_F(Execution, TheSeedChoosesTheOrderOfWarpsAndLanes) {
   const auto kernel = build("tl::store<1>(x, v, true);");
   const auto last_thread = [&](unsigned seed) {

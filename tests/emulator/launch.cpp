@@ -38,6 +38,9 @@ void wait(Wait wait, const void* call = nullptr, Site at = {}) {
   program->wait(wait, call, at);
 }
 
+/// The thread may be spinning until another one writes, or may just have told another one to go ahead.
+void give_way() { wait(Wait::turn); }
+
 void check_alignment(const void* address, int bytes, const char* space) {
   if (const auto excess = reinterpret_cast<std::uintptr_t>(address) & (bytes - 1)) {
     throw Failure(Code::misaligned_address, "an access of ", bytes, " bytes of ", space, " memory is misaligned by ",
@@ -55,8 +58,7 @@ void check_global(const void* address, int bytes, Access access, Site at) {
     int& widest = access == Access::store ? launch->counters.widest_store : launch->counters.widest_load;
     widest = std::max(widest, bytes);
   }
-  // The thread may be spinning until another one writes.
-  if (access == Access::atomic || access == Access::volatile_load) wait(Wait::turn);
+  if (access == Access::volatile_load) give_way();
 }
 
 void check_shared(const void* address, int bytes, Access access, Site at) {
@@ -75,6 +77,7 @@ Bits atomic(const char* operation, void* address, int bytes, Bits value, Bits ex
     const Bits result = atomic_result(operation, bytes, old, value, expected);
     std::memcpy(address, &result, bytes);
   });
+  give_way();
   return old;
 }
 
@@ -155,7 +158,7 @@ std::int64_t run(const Launch& requested) {
   Random random(requested.kernel.fingerprint + requested.seed);
   while (!alive.empty()) {
     program = alive[random() % alive.size()];
-    program->take_turn(random);
+    program->run(random);
     if (!program->finished()) continue;
     if (started < programs) {
       start_next(*program);

@@ -41,37 +41,25 @@ Program::Program(std::span<Fiber* const> fibers, std::size_t shared_bytes, Count
 
 void Program::start(Index3 index, void (*task)()) {
   index_ = index;
+  begun_ = false;
   shared_memory_.clear();
   for (Thread& thread : threads_) thread.fiber->assign(task);
   release_warps();
 }
 
-void Program::take_turn(Random& random) {
-  if (running_ == nullptr || random() % turns_in_the_lead == 0) {
-    std::swap(runnable_warps_.back(), runnable_warps_[random() % runnable_warps_.size()]);
-  }
-  const int warp = runnable_warps_.back();
-  const std::span<Thread> lanes = lanes_of(warp);
-  while (true) {
-    run_lanes(lanes, random);
-    if (std::ranges::find(lanes, Wait::turn, &Thread::wait) != lanes.end()) return;
-    const Wait wait = common_wait(lanes, *this);
-    if (wait == Wait::shuffle) {
-      exchange(lanes);
-    } else if (wait == Wait::warp_barrier) {
+void Program::run(Random& random) {
+  // The warp that gave way mostly goes on, and so gets far ahead of the others.
+  bool keep_warp = std::exchange(begun_, true) && random() % turns_in_the_lead != 0;
+  while (!finished()) {
+    if (!keep_warp) std::swap(runnable_warps_.back(), runnable_warps_[random() % runnable_warps_.size()]);
+    if (!run_warp(runnable_warps_.back(), random)) return;
+    keep_warp = false;
+    runnable_warps_.pop_back();
+    if (runnable_warps_.empty() && common_wait(threads_, *this) == Wait::program_barrier) {
       ++counters_.barriers;
-      shared_memory_.pass_warp_barrier(warp);
-    } else {
-      break;
+      shared_memory_.pass_program_barrier();
+      release_warps();
     }
-    release(lanes);
-  }
-  running_ = nullptr;
-  runnable_warps_.pop_back();
-  if (runnable_warps_.empty() && common_wait(threads_, *this) == Wait::program_barrier) {
-    ++counters_.barriers;
-    shared_memory_.pass_program_barrier();
-    release_warps();
   }
 }
 
@@ -89,6 +77,24 @@ void Program::abandon(std::exception_ptr failure) {
 
 std::span<Thread> Program::lanes_of(int warp) {
   return std::span(threads_).subspan(static_cast<std::size_t>(warp) * warp_size, warp_size);
+}
+
+bool Program::run_warp(int warp, Random& random) {
+  const std::span<Thread> lanes = lanes_of(warp);
+  while (true) {
+    run_lanes(lanes, random);
+    if (std::ranges::find(lanes, Wait::turn, &Thread::wait) != lanes.end()) return false;
+    const Wait wait = common_wait(lanes, *this);
+    if (wait == Wait::shuffle) {
+      exchange(lanes);
+    } else if (wait == Wait::warp_barrier) {
+      ++counters_.barriers;
+      shared_memory_.pass_warp_barrier(warp);
+    } else {
+      return true;
+    }
+    release(lanes);
+  }
 }
 
 void Program::run_lanes(std::span<Thread> lanes, Random& random) {

@@ -33,16 +33,16 @@ struct Thread {
   unsigned source_lane = 0;
 };
 
-/// One block of threads. A thread runs alone until it needs the others, and a warp until it needs the other warps, so
-/// code that lacks a barrier meets the worst order that a GPU could choose.
+/// One block of threads. A thread runs alone until it needs the others, a warp until it needs the other warps, and a
+/// program until it may need another. So code that lacks a barrier meets the worst order that a GPU could choose.
 class Program {
  public:
   Program(std::span<Fiber* const> fibers, std::size_t shared_bytes, Counters& counters);
 
   /// Begins anew as the program at this place in the grid, with every thread about to run `task`.
   void start(Index3 index, void (*task)());
-  /// Runs one warp until it waits for the other warps or gives way. Fails on a divergent barrier or shuffle.
-  void take_turn(Random& random);
+  /// Runs until a thread gives way or all have exited. Fails on a divergent barrier or shuffle.
+  void run(Random& random);
   bool finished() const { return runnable_warps_.empty(); }
 
   Index3 index() const { return index_; }
@@ -53,11 +53,13 @@ class Program {
   Thread& running() { return *running_; }
   /// Returns once the wait is over.
   void wait(Wait wait, const void* call = nullptr, Site site = {});
-  /// Makes `take_turn` throw.
+  /// Makes `run` throw.
   void abandon(std::exception_ptr failure);
 
  private:
   std::span<Thread> lanes_of(int warp);
+  /// Whether the warp reached the program's barrier or its end, rather than giving way.
+  bool run_warp(int warp, Random& random);
   void run_lanes(std::span<Thread> lanes, Random& random);
   void exchange(std::span<Thread> lanes);
   void release_warps();
@@ -66,6 +68,7 @@ class Program {
   SharedMemory shared_memory_;
   Counters& counters_;
   Index3 index_{};
+  bool begun_ = false;
   std::vector<int> runnable_warps_;  // the last one runs next
   Thread* running_ = nullptr;
   std::exception_ptr failure_;

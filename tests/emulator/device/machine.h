@@ -31,10 +31,11 @@ struct Machine {
   unsigned (*num_programs)(int axis);
   unsigned char* (*shared_memory)();
 
-  /// Call these just before the access. Other threads may run before a volatile or atomic one.
+  /// Call these just before the access. Other threads may run before a volatile load.
   void (*check_global)(const void* address, int bytes, Access access, Site at);
   void (*check_shared)(const void* address, int bytes, Access access, Site at);
-  /// Does an operation that is named as in PTX, such as "min.s32", on global memory and gives the old value.
+  /// Does an operation that is named as in PTX, such as "min.s32", on global memory, lets other threads run, and gives
+  /// the old value.
   Bits (*atomic)(const char* operation, void* address, int bytes, Bits value, Bits expected, Site at);
 
   /// `call` tells apart the calls that share a line.
