@@ -112,7 +112,7 @@ class Analysis {
     const std::int64_t amount = b.as_constant().value_or(-1);
     const bool natural = hopeful_ || type.dtype.is_int_unsigned() || is_natural(a, width);
     switch (op.opcode) {
-      case Opcode::bitcast: return a;
+      case Opcode::bitcast:
       case Opcode::cast:
         return (width > function_.dtype(op.operands[0]).primitive_bitwidth() ? extended(op.operands[0]) : a)
             .times(1, width);
@@ -196,21 +196,22 @@ class Analysis {
     Pattern pattern = operand(op, 0);
     if (type.dtype.is_floating() && op.opcode != Opcode::max_constancy) return pattern;
     const std::int64_t unit = type.dtype.is_ptr() ? type.dtype.element_ty().itemsize() : 1;
-    for (int axis = 0; axis < std::ssize(op.numbers); ++axis) {
-      const int exponent = alignment_of(op.numbers[axis]);
+    std::uint32_t runs = 0;
+    for (int axis = 0; axis < type.rank(); ++axis) {
       const int first = type.first_bit(axis);
-      const int length = type.is_scalar() ? 0 : ir::log2(type.shape[axis]);
-      if (op.opcode != Opcode::multiple_of) {
-        for (int bit = 0; bit < std::min(exponent, length); ++bit) {
-          if (!pattern.steps[first + bit])
-            pattern.steps[first + bit] = op.opcode == Opcode::max_constancy ? 0 : unit << bit;
-        }
-      } else if (exponent > pattern.alignment) {
-        int run = 0;
-        while (run < length && pattern.steps[first + run] == unit << run) ++run;
-        pattern = pattern.keeping(((1U << run) - 1) << first | pattern.constant_bits());
-        pattern.alignment = exponent;
+      const int length = ir::log2(type.shape[axis]);
+      const int promised = op.opcode == Opcode::multiple_of ? 0 : std::min(alignment_of(op.numbers[axis]), length);
+      for (int bit = 0; bit < promised; ++bit) {
+        Pattern::Step& step = pattern.steps[first + bit];
+        step = step.value_or(op.opcode == Opcode::max_constancy ? 0 : unit << bit);
       }
+      for (int bit = 0; bit < length && pattern.steps[first + bit] == unit << bit; ++bit) runs |= 1U << (first + bit);
+    }
+    // multiple_of speaks of where each run starts.
+    for (const std::int64_t factor : op.numbers) {
+      if (op.opcode != Opcode::multiple_of || alignment_of(factor) <= pattern.alignment) continue;
+      pattern = pattern.keeping(runs | pattern.constant_bits());
+      pattern.alignment = alignment_of(factor);
     }
     return pattern;
   }

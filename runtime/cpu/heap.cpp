@@ -39,7 +39,7 @@ std::shared_ptr<void> allocate(std::size_t bytes) {
 std::optional<Extent> find_allocation(std::uint64_t address) {
   const std::lock_guard lock(heap().mutex);
   const auto found = heap().ends.lower_bound(address);
-  if (found == heap().ends.end() || address > found->second) return std::nullopt;
+  if (found == heap().ends.end() || address >= found->second) return std::nullopt;
   return Extent{found->first, found->second};
 }
 

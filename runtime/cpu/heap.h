@@ -19,7 +19,7 @@ struct Extent {
 
 std::shared_ptr<void> allocate(std::size_t bytes);
 
-/// The allocation that holds an address, or ends at it.
+/// The allocation that holds an address.
 std::optional<Extent> find_allocation(std::uint64_t address);
 
 }  // namespace tegula::cpu

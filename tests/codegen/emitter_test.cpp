@@ -1,0 +1,57 @@
+#include "codegen/cuda/names.h"
+#include "codegen/cuda/writer.h"
+#include "runtime/cuda/nvrtc.h"
+#include "tests/codegen/traced.h"
+
+namespace tegula::test {
+namespace {
+
+using testing::HasSubstr;
+using testing::Not;
+
+constexpr int scale_line = __LINE__ + 3;
+TL_KERNEL(scale, Tensor values, Tensor factor) {
+  const auto at = values + tl::arange(0, 1024);
+  tl::store(at, tl::exp(tl::load(at)) * factor);
+}
+
+std::string emit_scale(EmitOptions options) { return scale.emit(options, Array(float32, {1024}), 2.0); }
+
+TEST(Emitter, WritesCThatAPersonCanRead) {
+  const std::string source = emit_scale({});
+  EXPECT_THAT(source, HasSubstr("scale_kernel(float* values, float factor)"));
+  EXPECT_THAT(source, HasSubstr("#pragma unroll\n  for (u32 r = 0; r < 8; r += 4) tl::load<4>("));
+  EXPECT_THAT(source, HasSubstr("emitter_test.cpp\"\n"));
+  EXPECT_THAT(source, HasSubstr("#line " + std::to_string(scale_line) + "\n"));
+  EXPECT_THAT(source, Not(HasSubstr("#include")));
+}
+
+TEST(Emitter, BringsOnlyThePreludeThatItUses) {
+  const std::string source = emit_scale({});
+  EXPECT_THAT(source, HasSubstr("ex2.approx.f32"));
+  for (const char* unused : {"atom", "__shfl", "__shared__", "exp2", "cvt."})
+    EXPECT_THAT(source, Not(HasSubstr(unused)));
+}
+
+TEST(Emitter, PinsEveryLineForTheCompiler) {
+  EXPECT_EQ(codegen::pin_lines("a\n#line 7 \"f\"\nb\nc\n"), "a\n#line 7 \"f\"\n#line 7\nb\n#line 7\nc\n");
+}
+
+TEST(Emitter, KeepsUsersNamesFromClashing) {
+  const ir::Function function{"int", {}, {"r", "t3", "float", "tl", "x[0]", "x_0", "_Y", "größe", "TL_LOAD", "t"}};
+  EXPECT_EQ(codegen::symbol_name(function), "int_kernel");
+  EXPECT_THAT(codegen::parameter_identifiers(function),
+              testing::ElementsAre("r_", "t3_", "float_", "tl_", "x_0", "x_0_", "p_Y", "gr____e", "TL_LOAD_", "t"));
+  EXPECT_EQ(codegen::quoted("a\"b\\\n"), "\"a?b??\"");
+}
+
+TEST(Emitter, GivesPtxAndCubinsWithoutAGpu) {
+  if (!cuda::has_nvrtc()) GTEST_SKIP() << "no NVRTC";
+  EXPECT_THAT(emit_scale({.as = Stage::ptx, .arch = 80}), HasSubstr(".target sm_80"));
+  EXPECT_THAT(emit_scale({.as = Stage::ptx}), HasSubstr("ld.global.v4.b32"));
+  EXPECT_THAT(emit_scale({.as = Stage::cubin}), testing::StartsWith("\177ELF"));
+  EXPECT_THROW(emit_scale({.as = Stage::cubin, .arch = 12}), Error);
+}
+
+}  // namespace
+}  // namespace tegula::test

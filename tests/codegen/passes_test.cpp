@@ -1,0 +1,118 @@
+// That the passes do no more work than they must. The tests in dsl/ show that they do enough.
+#include "tests/codegen/traced.h"
+
+namespace tegula::test {
+namespace {
+
+using ir::Opcode;
+
+TEST(Layouts, ElementwiseWorkAndBroadcastsMoveNothingBetweenThreads) {
+  const codegen::Lowered code = lowered([](const Tensor& p, const Tensor& q, const Tensor& n) {
+    const Tensor by_row = tl::load(p + tl::arange(0, 32))(tl::all, tl::none);
+    const Tensor by_column = tl::load(p + tl::arange(0, 64));
+    tl::store(q + tile(32, 64, n), tl::load(p + tile(32, 64, n)) * by_row + by_column);
+  });
+  EXPECT_EQ(code.shared_bytes + count(code, Opcode::shuffle) + count(code, Opcode::barrier), 0);
+}
+
+void transpose(int side, const Tensor& p, const Tensor& q) {
+  tl::store(q + tile(side, side, side), tl::trans(tl::load(p + tile(side, side, side))));
+}
+
+TEST(Layouts, ATransposePassesThroughSharedMemoryOnce) {
+  const codegen::Lowered code = lowered([](auto p, auto q, auto) { transpose(64, p, q); });
+  EXPECT_EQ(code.shared_bytes, 64 * 64 * 4);
+  EXPECT_EQ(count(code, Opcode::barrier), 1);
+}
+
+TEST(Layouts, ALargeConversionGoesInParts) {
+  EXPECT_LE(lowered([](auto p, auto q, auto) { transpose(256, p, q); }).shared_bytes, 64 << 10);
+}
+
+TEST(Reductions, NeedSharedMemoryOnlyAcrossWarps) {
+  const auto row_sums = [](int rows, int columns) {
+    return lowered([=](auto p, auto q, auto n) {
+      tl::store(q + tile(rows, columns, n), tl::sum(tl::load(p + tile(rows, columns, n)), 1, {.keep_dims = true}));
+    });
+  };
+  EXPECT_EQ(row_sums(32, 64).shared_bytes, 0);
+  EXPECT_EQ(count(row_sums(32, 64), Opcode::shuffle_xor), 4);
+  EXPECT_EQ(count(row_sums(1, 4096), Opcode::barrier), 1);
+}
+
+TEST(Scans, NeedOneBarrier) {
+  const auto i = [] { return tl::arange(0, 4096); };
+  EXPECT_EQ(
+      count(lowered([&](auto p, auto q, auto) { tl::store(q + i(), tl::cumsum(tl::load(p + i()))); }), Opcode::barrier),
+      1);
+}
+
+TEST(SharedMemory, IsReusedOnceABufferIsDead) {
+  const codegen::Lowered code = lowered([](auto p, auto q, auto) {
+    transpose(64, p, q);
+    transpose(64, p + 4096, q + 4096);
+  });
+  EXPECT_EQ(code.shared_bytes, 64 * 64 * 4);
+}
+
+int barriers(const Body& body) { return count(lowered(body, int32), Opcode::barrier); }
+
+TEST(Barriers, AreLeftOutWhereEachAddressHasOneThread) {
+  EXPECT_EQ(barriers([](auto p, auto, auto n) {
+              for (auto first : tl::range(0, n, 512)) {
+                const Tensor at = p + first + tl::arange(0, 512);
+                tl::store(at, tl::load(at) + 1);
+              }
+            }),
+            0);
+  EXPECT_EQ(barriers([](auto p, auto, auto) {
+              const Tensor at = p + tl::program_id(0) + tl::arange(0, 512);
+              tl::store(at, tl::load(at) + 1);
+            }),
+            0);
+}
+
+TEST(Barriers, SeparateIterationsThatMayOverlap) {
+  EXPECT_EQ(barriers([](auto p, auto, auto n) {
+              for (auto first : tl::range(0, n, 16)) tl::store(p + first + tl::arange(0, 512), first);
+            }),
+            1);
+}
+
+TEST(Barriers, AreLeftOutBetweenLoadsBetweenArgumentsAndBetweenAtomicsThatCommute) {
+  const auto shuffled = [] { return tl::arange(0, 512) * 37 % 512; };
+  EXPECT_EQ(barriers([&](auto p, auto q, auto) { tl::store(q + shuffled(), tl::load(p + shuffled()) + tl::load(p)); }),
+            0);
+  EXPECT_EQ(barriers([&](auto p, auto, auto n) {
+              for (auto step : tl::range(n)) tl::atomic_add(p + shuffled(), step);
+            }),
+            0);
+}
+
+TEST(Loops, CarryAMovingPointerAsOneScalar) {
+  const codegen::Lowered code = lowered([](auto p, auto, auto n) {
+    Tensor at = p + tl::arange(0, 1024);
+    for (auto step : tl::range(n)) {
+      tl::store(at, step);
+      at += n;
+    }
+  });
+  const auto loop = llvm::find_if(code.function.body.ops, [](const ir::Op& op) { return op.is_loop(); });
+  ASSERT_EQ(loop->carried().size(), 1U);
+  EXPECT_EQ(code.function.type(loop->carried()[0]), ir::Type{int64});
+  EXPECT_THAT(to_string(code.function), testing::HasSubstr("store.v4"));
+}
+
+TEST(Simplify, ComputesAValueOnceAndDropsWhatIsUnused) {
+  const codegen::Lowered code = lowered([](auto p, auto q, auto) {
+    const Tensor x = tl::load(p);
+    tl::log(tl::load(p + 1));
+    tl::store(q, tl::exp(x) + tl::exp(x));
+  });
+  EXPECT_EQ(count(code, Opcode::exp), 1);
+  EXPECT_EQ(count(code, Opcode::log), 0);
+  EXPECT_EQ(count(code, Opcode::load), 1);
+}
+
+}  // namespace
+}  // namespace tegula::test
