@@ -93,11 +93,11 @@ TEST_P(Ordering, AnIterationSeesTheOneBefore) {
       window += 132;
     }
 
-    const Block covers = generate(int32, {length + 132}, [](int j) { return (j < length) + (j >= 132); });
-    const Tensor counts = memory(filled(int32, covers.shape, 0), covers);
+    const Block visits = generate(int32, {length + 132}, [](int j) { return j < 132 ? 1 : j < length ? 12 : 2; });
+    const Tensor digits = memory(filled(int32, visits.shape, 0), visits);
     for (const Tensor& step : tl::range(given(scalar_of(int32, 2)))) {
-      const Tensor p = (counts + step * 132) + i;
-      tl::store(p, tl::load(p) + 1);
+      const Tensor p = (digits + step * 132) + i;
+      tl::store(p, tl::load(p) * 10 + step + 1);
     }
   });
 }

@@ -165,7 +165,8 @@ TEST(CustomReductions, MayBranchLoopAndCaptureAScalar) {
   for (const int warps : {1, 8}) {
     run({.warps = warps}, [] {
       const Block noise = random_block(int32, {8, 64}, 1, 50);
-      const Block a = generate(int32, noise.shape, [&](int i) { return noise[i] * (i / 64 + 1) * (i % 4 + 2); });
+      const Block a =
+          generate(int32, noise.shape, [&](int i) { return static_cast<int>(noise[i]) * (i / 64 + 1) * (i % 4 + 2); });
       const Tensor x = given(a);
       const Tensor modulus = given(scalar_of(int32, 1009));
       const auto larger = [](const Tensor& p, const Tensor& q) {

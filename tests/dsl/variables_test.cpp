@@ -3,6 +3,7 @@
 #include <memory>
 #include <optional>
 #include <type_traits>
+#include <utility>
 
 #include "tests/dsl/probe.h"
 
@@ -71,9 +72,8 @@ TEST(Variables, AMoveIsACopy) {
   run([] {
     Tensor x = 1;
     repeat(3, [&] {
-      Tensor moved = std::move(x);
-      moved *= 5;
-      x = std::move(moved);
+      const Tensor old = std::exchange(x, 0);
+      x += old * 5;
     });
     expect_number(x, 125);
   });

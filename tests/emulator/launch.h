@@ -18,6 +18,6 @@ struct Launch {
 };
 
 /// Runs the whole grid and gives the steps that it took. Only one launch may run at a time.
-std::int64_t run(const Launch& launch);
+std::int64_t run(const Launch& requested);
 
 }  // namespace tegula::emulator
