@@ -11,6 +11,7 @@ tegula_add_layer(tegula_codegen
   compile.cpp
   cuda/emitter.cpp
   cuda/expressions.cpp
+  cuda/inlining.cpp
   cuda/names.cpp
   cuda/prelude.cpp
   cuda/writer.cpp

@@ -31,7 +31,10 @@ Const Argument::value() const {
   }
 }
 
-Argument::operator std::int64_t() const { return value().as<std::int64_t>(); }
+Argument::operator std::int64_t() const {
+  const bool is_plain = kind_ == Kind::number && dtype_.is_int_signed();
+  return is_plain ? static_cast<std::int64_t>(bits_) : value().as<std::int64_t>();
+}
 
 Argument scalar(const Const& value, DType dtype) {
   if (dtype.is_ptr()) fail("scalar: {} is not a type of number", dtype);

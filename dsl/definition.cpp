@@ -6,18 +6,21 @@
 namespace tegula {
 
 Config::Config(std::initializer_list<NamedArgument> named) {
-  for (const auto& [name, value] : named) values.emplace_back(name, value.value());
+  for (const auto& [name, given] : named) {
+    entries.push_back({std::string(name), given.value()});
+    if (given.kind() == Argument::Kind::number) entries.back().dtype = given.dtype();
+  }
 }
 
 const Const& Config::operator[](std::string_view name) const {
-  for (const auto& [own_name, value] : values) {
-    if (own_name == name) return value;
+  for (const Entry& entry : entries) {
+    if (entry.name == name) return entry.value;
   }
   fail("the config {{{}}} has no '{}'", *this, name);
 }
 
 std::string to_string(const Config& config) {
-  return join(config.values, [](const auto& entry) { return sformat("{}={}", entry.first, entry.second); });
+  return join(config.entries, [](const Config::Entry& entry) { return sformat("{}={}", entry.name, entry.value); });
 }
 
 std::vector<std::string> detail::parameter_names(std::string_view declarations) {

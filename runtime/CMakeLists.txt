@@ -16,6 +16,7 @@ tegula_add_layer(tegula_runtime
   cuda/nvrtc.cpp
   device.cpp
   dispatcher.cpp
+  interface.cpp
   kernel.cpp
   tuner.cpp
   variant.cpp

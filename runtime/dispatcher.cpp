@@ -9,8 +9,6 @@
 namespace tegula::detail {
 namespace {
 
-bool is_empty(Grid grid) { return grid.x == 0 || grid.y == 0 || grid.z == 0; }
-
 /// Calls `work(i)` for each i below `count`, on as many threads as there are cores.
 template <class Work>
 void in_parallel(std::size_t count, const Work& work) {
@@ -26,13 +24,13 @@ void in_parallel(std::size_t count, const Work& work) {
   for (std::future<void>& other : others) other.get();
 }
 
-/// Runs a step, and notes why if it rules the candidate out.
+/// Runs a step, and notes the reason if that rules the config out.
 template <class Step>
-void attempt(Candidate& candidate, const Step& step) {
+void attempt(std::string& unfit, const Step& step) {
   try {
-    if (candidate.unfit.empty()) step();
+    step();
   } catch (const Unfit& reason) {
-    candidate.unfit = reason.what();
+    unfit = reason.what();
   }
 }
 
@@ -53,32 +51,45 @@ const Config& Dispatcher::launch(GridFunction grid, std::span<const NamedArgumen
 }
 
 const Config& Dispatcher::launch_on(const Launch& launch) {
-  const std::size_t config = interface_.configs.size() == 1 ? 0 : choose_config(launch);
-  const Binding binding(launch.request, config);
-  const Grid grid = binding.grid(launch.grid);
-  if (!is_empty(grid)) {
-    const Variant* variant = find(variants_, Variant::key(binding, launch.device, grid));
-    if (!variant) {
-      const std::lock_guard lock(cold_mutex_);
-      Candidate only{config, std::make_unique<Binding>(launch.request, config), grid};
-      prepare(only, launch.device);
-      if (!only.variant) throw Error(only.unfit);
-      variant = only.variant;
-    }
-    variant->launch(grid, binding.parameters(), launch.request.stream);
-  }
+  const bool is_tuned = interface_.configs.size() > 1;
+  std::size_t config = is_tuned ? choose_config(launch, false) : 0;
+  const std::string* unfit = try_launch(launch, config);
+  // The winner may have been found under other values of constants that the tuning key leaves out.
+  if (unfit && is_tuned) unfit = try_launch(launch, config = choose_config(launch, true));
+  if (unfit) throw Error(*unfit);
   return interface_.definition.tuning.configs[config];
 }
 
-std::size_t Dispatcher::choose_config(const Launch& launch) {
+const std::string* Dispatcher::try_launch(const Launch& launch, std::size_t config) {
+  const Binding binding(launch.request, config);
+  const Grid grid = binding.grid(launch.grid);
+  if (is_empty(grid)) return nullptr;
+  const Key key = Variant::key(binding, launch.device, grid);
+  const Compiled* compiled = find(compiled_, key);
+  if (!compiled) {
+    const std::lock_guard lock(cold_mutex_);
+    Candidate only{config, &binding, grid};
+    prepare(only, launch.device);
+    compiled = find(compiled_, key);
+  }
+  if (!compiled->variant) return &compiled->unfit;
+  compiled->variant->launch(grid, binding.parameters(), launch.request.stream);
+  return nullptr;
+}
+
+std::size_t Dispatcher::choose_config(const Launch& launch, bool narrowly) {
+  const Binding first(launch.request, 0);
   Key key;
   key.push_back(static_cast<char>(launch.device.index()));
-  Binding(launch.request, 0).add_tuning_key(key);
+  key.push_back(narrowly ? 1 : 0);
+  first.add_tuning_key(key);
+  if (narrowly) first.add_variant_key(key, !launch.device.is_cpu());
   if (const std::size_t* winner = find(winners_, key)) return *winner;
   const std::lock_guard lock(cold_mutex_);
   if (const std::size_t* winner = find(winners_, key)) return *winner;
 
-  std::vector<Candidate> candidates = list_candidates(launch);
+  std::deque<Binding> bindings;
+  std::vector<Candidate> candidates = list_candidates(launch, bindings);
   if (llvm::all_of(candidates, [](const Candidate& candidate) { return is_empty(candidate.grid); })) return 0;
   const bool capturing = !launch.device.is_cpu() && cuda::is_capturing(launch.request.stream);
   const bool timed = !launch.device.is_cpu() && !capturing;
@@ -106,10 +117,10 @@ std::size_t Dispatcher::choose_config(const Launch& launch) {
   return winner->config;
 }
 
-std::vector<Candidate> Dispatcher::list_candidates(const Launch& launch) const {
+std::vector<Candidate> Dispatcher::list_candidates(const Launch& launch, std::deque<Binding>& bindings) const {
   std::vector<Candidate> candidates;
   for (std::size_t config = 0; config < interface_.configs.size(); ++config) {
-    auto binding = std::make_unique<Binding>(launch.request, config);
+    const Binding* binding = &bindings.emplace_back(launch.request, config);
     const auto is_same = [&](const Candidate& other) {
       return llvm::all_of(interface_.tuned, [&](std::size_t slot) {
         const std::string& name = interface_.names[slot];
@@ -117,36 +128,35 @@ std::vector<Candidate> Dispatcher::list_candidates(const Launch& launch) const {
                binding->arguments()[name].value() == other.binding->arguments()[name].value();
       });
     };
-    if (llvm::any_of(candidates, is_same)) continue;
-    const Grid grid = binding->grid(launch.grid);
-    candidates.push_back({config, std::move(binding), grid});
+    if (llvm::none_of(candidates, is_same)) candidates.push_back({config, binding, binding->grid(launch.grid)});
   }
   return candidates;
 }
 
 void Dispatcher::prepare(llvm::MutableArrayRef<Candidate> candidates, Device device) {
+  const auto key_of = [&](const Candidate& candidate) {
+    return Variant::key(*candidate.binding, device, candidate.grid);
+  };
   // Tracing runs the user's code, so it stays on the caller's thread.
-  std::vector<std::optional<Variant>> fresh(candidates.size());
-  std::vector<Key> keys;
-  for (std::size_t i = 0; i < candidates.size(); ++i) {
-    Candidate& candidate = candidates[i];
-    const Key key = Variant::key(*candidate.binding, device, candidate.grid);
-    if (!find(variants_, key) && !llvm::is_contained(keys, key)) {
-      attempt(candidate, [&] { fresh[i].emplace(interface_.definition, *candidate.binding, device, candidate.grid); });
-    }
-    keys.push_back(key);
+  llvm::StringMap<Compiled> fresh;
+  std::vector<Compiled*> traced;
+  for (const Candidate& candidate : candidates) {
+    const Key key = key_of(candidate);
+    if (find(compiled_, key) || fresh.count(key)) continue;
+    Compiled& entry = fresh[key];
+    attempt(entry.unfit,
+            [&] { entry.variant.emplace(interface_.definition, *candidate.binding, device, candidate.grid); });
+    if (entry.variant) traced.push_back(&entry);
   }
-  in_parallel(candidates.size(), [&](std::size_t i) {
-    if (fresh[i]) attempt(candidates[i], [&] { fresh[i]->compile(); });
-  });
-  for (std::size_t i = 0; i < candidates.size(); ++i) {
-    if (fresh[i] && candidates[i].unfit.empty()) {
-      fresh[i]->load();
-      const std::lock_guard writing(maps_mutex_);
-      variants_.try_emplace(keys[i], std::move(*fresh[i]));
-    }
-    candidates[i].variant = find(variants_, keys[i]);
-    candidates[i].unfit = candidates[llvm::find(keys, keys[i]) - keys.begin()].unfit;
+  in_parallel(traced.size(), [&](std::size_t i) { attempt(traced[i]->unfit, [&] { traced[i]->variant->compile(); }); });
+  for (Compiled* entry : traced) entry->unfit.empty() ? entry->variant->load() : entry->variant.reset();
+
+  const std::lock_guard writing(maps_mutex_);
+  for (auto& entry : fresh) compiled_.try_emplace(entry.getKey(), std::move(entry.getValue()));
+  for (Candidate& candidate : candidates) {
+    const Compiled& entry = compiled_.find(key_of(candidate))->second;
+    candidate.variant = entry.variant ? &*entry.variant : nullptr;
+    candidate.unfit = entry.unfit;
   }
 }
 

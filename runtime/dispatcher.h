@@ -24,10 +24,19 @@ class Dispatcher {
     Device device;
   };
 
+  /// A variant, or why there can be none.
+  struct Compiled {
+    std::optional<Variant> variant;
+    std::string unfit;
+  };
+
   const Config& launch_on(const Launch& launch);
-  std::size_t choose_config(const Launch& launch);
+  /// Launches under one config, or else gives the reason why it does not fit.
+  const std::string* try_launch(const Launch& launch, std::size_t config);
+  /// With `narrowly`, the choice holds only for the same constants and types, as well as the same tuning key.
+  std::size_t choose_config(const Launch& launch, bool narrowly);
   /// The configs that differ once the caller's own values are put in.
-  std::vector<Candidate> list_candidates(const Launch& launch) const;
+  std::vector<Candidate> list_candidates(const Launch& launch, std::deque<Binding>& bindings) const;
   /// Gives each candidate its variant, compiling those that are new in parallel, or its reason for having none.
   void prepare(llvm::MutableArrayRef<Candidate> candidates, Device device);
 
@@ -42,7 +51,7 @@ class Dispatcher {
   /// Held while compiling or tuning, so that each is done once. Warm launches do not take it.
   std::mutex cold_mutex_;
   mutable std::shared_mutex maps_mutex_;
-  llvm::StringMap<Variant> variants_;
+  llvm::StringMap<Compiled> compiled_;
   llvm::StringMap<std::size_t> winners_;
 };
 

@@ -40,8 +40,8 @@ Kernel Kernel::autotune(Tuning tuning) const {
 
 Kernel Kernel::defaults(const Config& values) const {
   detail::Definition changed = dispatcher().interface().definition;
-  auto& all = changed.defaults.values;
-  all.insert(all.begin(), values.values.begin(), values.values.end());  // the first of a name counts
+  auto& all = changed.defaults.entries;
+  all.insert(all.begin(), values.entries.begin(), values.entries.end());  // the first of a name counts
   return Kernel(std::move(changed));
 }
 

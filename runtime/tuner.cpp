@@ -74,16 +74,18 @@ class Snapshot {
         continue;
       }
       // A raw pointer that is only written ends as the winner leaves it. But it may be read under another name.
+      bool is_read = effects.unknown.reads;
       for (std::size_t j = 0; j < arguments.size(); ++j) {
         const cuda::Address distance = address_of(arguments[i].data()) - address_of(arguments[j].data());
         if (!effects.parameters[j].reads) continue;
         if (arguments[j].device() && distance < bytes_of(arguments[j])) save(arguments[j]);
-        if (arguments[j].device() || distance != 0) continue;
-        kernel.refuse(
-            "cannot tune: '{}' is a raw pointer to memory that is both read and written, and without a length "
-            "it cannot be restored between runs. Pass a View or an Array",
-            candidate.variant->parameter_name(i));
+        is_read |= !arguments[j].device() && distance == 0;
       }
+      if (!is_read) continue;
+      kernel.refuse(
+          "cannot tune: '{}' is a raw pointer to memory that may be both read and written, and without a length "
+          "it cannot be restored between runs. Pass a View or an Array",
+          candidate.variant->parameter_name(i));
     }
   }
 

@@ -1,8 +1,6 @@
 // Times a kernel's configs on a GPU, leaving no trace in the caller's data.
 #pragma once
 
-#include <memory>
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -13,7 +11,7 @@ namespace tegula {
 /// One config, ready to launch, or the reason why it was ruled out.
 struct Candidate {
   std::size_t config;
-  std::unique_ptr<Binding> binding;
+  const Binding* binding;
   Grid grid = 0;
   const Variant* variant = nullptr;
   std::string unfit{};

@@ -23,7 +23,7 @@ void Variant::load() {
 }
 
 void Variant::launch(Grid grid, const Parameters& parameters, void* stream) const {
-  if (grid.x == 0 || grid.y == 0 || grid.z == 0) return;
+  if (is_empty(grid)) return;
   module_ ? module_->launch(grid, parameters.cells, stream) : interpreter_->run(grid, parameters);
 }
 

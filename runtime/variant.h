@@ -9,6 +9,8 @@
 
 namespace tegula {
 
+inline bool is_empty(Grid grid) { return grid.x == 0 || grid.y == 0 || grid.z == 0; }
+
 /// A kernel made ready for one signature on one device, in three steps, of which the second may run on any thread.
 class Variant {
  public:

@@ -25,9 +25,11 @@ std::optional<int> as_power(const Pattern& pattern) {
 
 class Analysis {
  public:
-  Analysis(const Function& function, Certainty certainty)
+  /// It finds the likely patterns or, given those, the proven ones.
+  Analysis(const Function& function, const Patterns* likely)
       : function_(function),
-        hopeful_(certainty == Certainty::likely),
+        likely_(likely),
+        hopeful_(likely == nullptr),
         patterns_(function.types.size()),
         reached_(function.types.size()) {}
 
@@ -69,7 +71,7 @@ class Analysis {
 
   const Pattern& operand(const Op& op, int index) const { return patterns_[op.operands[index]]; }
 
-  Pattern transfer(const Op& op, const Type& type) const {
+  Pattern transfer(const Op& op, const Type& type) {
     const int bits = type.index_bits();
     const int width = type.dtype.primitive_bitwidth();
     switch (op.opcode) {
@@ -192,7 +194,7 @@ class Analysis {
     return constant_on(window.bits & operand(op, bound).constant_bits(), function_.type(op.result()).index_bits());
   }
 
-  Pattern hinted(const Op& op, const Type& type) const {
+  Pattern hinted(const Op& op, const Type& type) {
     Pattern pattern = operand(op, 0);
     if (type.dtype.is_floating() && op.opcode != Opcode::max_constancy) return pattern;
     const std::int64_t unit = type.dtype.is_ptr() ? type.dtype.element_ty().itemsize() : 1;
@@ -207,23 +209,35 @@ class Analysis {
       }
       for (int bit = 0; bit < length && pattern.steps[first + bit] == unit << bit; ++bit) runs |= 1U << (first + bit);
     }
-    // multiple_of speaks of where each run starts.
+
+    // multiple_of speaks of where each run starts. While a run is likely but not proven, the promise cannot be put in a
+    // pattern, and waits for a max_contiguous.
+    int promise = promises_.lookup(op.operands[0]);
     for (const std::int64_t factor : op.numbers) {
-      if (op.opcode != Opcode::multiple_of || alignment_of(factor) <= pattern.alignment) continue;
-      pattern = pattern.keeping(runs | pattern.constant_bits());
-      pattern.alignment = alignment_of(factor);
+      if (op.opcode == Opcode::multiple_of) promise = std::max(promise, alignment_of(factor));
     }
+    promises_[op.result()] = promise;
+    const bool hides_run = !hopeful_ && pattern.run(unit).empty() && !(*likely_)[op.result()].run(unit).empty();
+    if (promise <= pattern.alignment || hides_run) return pattern;
+    pattern = pattern.keeping(runs | pattern.constant_bits());
+    pattern.alignment = promise;
     return pattern;
   }
 
   const Function& function_;
+  const Patterns* likely_;
   bool hopeful_;
   Patterns patterns_;
   std::vector<bool> reached_;
+  llvm::DenseMap<Value, int> promises_;
 };
 
 }  // namespace
 
-Patterns find_patterns(const Function& function, Certainty certainty) { return Analysis(function, certainty).run(); }
+Contiguity find_contiguity(const Function& function) {
+  Contiguity found{Analysis(function, nullptr).run(), {}};
+  found.proven = Analysis(function, &found.likely).run();
+  return found;
+}
 
 }  // namespace tegula::codegen

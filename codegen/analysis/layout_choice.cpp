@@ -36,10 +36,9 @@ class Chooser {
         classes_(function.types.size()) {}
 
   LayoutChoice choose() {
-    const Patterns proven = find_patterns(function_, Certainty::proven);
-    const Patterns likely = find_patterns(function_, Certainty::likely);
+    const Contiguity contiguity = find_contiguity(function_);
     walk(function_.body, [&](const Op& op) {
-      if (op.category() == Category::memory) coalescing_.try_emplace(&op, function_, op, proven, likely);
+      if (op.category() == Category::memory) coalescing_.try_emplace(&op, function_, op, contiguity);
       find_free(op);
     });
     walk(function_.body, [&](const Op& op) { connect(op); });

@@ -27,7 +27,7 @@ Origins find_origins(const Function& function) {
           add(result, result);
         } else if (op.is_pure() && takes_pointer) {
           for (const Value operand : op.operands) flow(operand, result);
-        } else {
+        } else if (op.opcode != Opcode::constant || op.numbers[0] != 0) {
           add(result, unknown_origin);
         }
       }

@@ -10,7 +10,7 @@ namespace tegula::codegen {
 /// The origin of a pointer that was made from an integer. It may point anywhere in global memory.
 inline constexpr ir::Value unknown_origin = ~ir::Value{0};
 
-/// For each pointer, the parameters and shared buffers that it may have been derived from.
+/// For each pointer, the parameters and shared buffers that it may have been derived from. Null has none.
 using Origins = std::vector<ir::SmallVector<ir::Value, 2>>;
 
 Origins find_origins(const ir::Function& function);

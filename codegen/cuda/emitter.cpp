@@ -1,6 +1,7 @@
 #include "codegen/cuda/emitter.h"
 
 #include "codegen/cuda/expressions.h"
+#include "codegen/cuda/inlining.h"
 #include "codegen/cuda/names.h"
 #include "codegen/cuda/writer.h"
 
@@ -9,44 +10,6 @@ namespace tegula::codegen {
 using namespace ir;
 
 namespace {
-
-/// How many operations one expression may hold.
-constexpr int max_inlined = 8;
-
-/// The values that are written where they are used, instead of being kept in a variable.
-std::vector<bool> find_inlined(const Function& function) {
-  const std::vector<int> uses = count_uses(function);
-  const std::vector<const Op*> definitions = find_definitions(function);
-  std::vector<bool> inlined(function.types.size());
-  std::vector<int> sizes(function.types.size());
-  const auto visit = [&](const Region& region) {
-    for (const Op& op : region.ops) {
-      if (op.is_pure()) {
-        const bool of_register =
-            op.opcode == Opcode::linear && definitions[op.operands[0]]->opcode == Opcode::register_id;
-        inlined[op.result()] = of_register || op.opcode == Opcode::constant || op.opcode == Opcode::pick ||
-                               op.opcode == Opcode::register_id;
-      }
-      int size = 1;
-      for (const Value operand : op.operands) {
-        const Op* source = definitions[operand];
-        const bool is_near = source >= region.ops.data() && source < &op && source->location.line == op.location.line;
-        // A pick would repeat its operand, and a `for` its bound. Stores need their values in an array.
-        const bool can_hold = op.opcode != Opcode::pick && op.opcode != Opcode::for_ && op.opcode != Opcode::each &&
-                              !(op.opcode == Opcode::store && operand == op.operands[2]);
-        if (is_near && can_hold && source->is_elementwise() && uses[operand] == 1 &&
-            size + sizes[operand] <= max_inlined) {
-          inlined[operand] = true;
-          size += sizes[operand];
-        }
-      }
-      if (op.is_pure()) sizes[op.result()] = size;
-    }
-  };
-  visit(function.body);
-  walk(function.body, [&](const Op& op) { llvm::for_each(op.regions, visit); });
-  return inlined;
-}
 
 class Emitter {
  public:

@@ -1,5 +1,5 @@
-// Spells a lowered function as CUDA C. It decides nothing: a row of registers is an array, an operation on one is an
-// unrolled loop, and a value that is used once, on the source line that made it, is written in place.
+// Spells a lowered function as CUDA C. It decides nothing: a row of registers is an array, and an operation on one is
+// an unrolled loop.
 #pragma once
 
 #include <string>

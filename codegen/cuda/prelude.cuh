@@ -3,7 +3,7 @@
 // appear only where the sign matters.
 
 /// TL_DEVICE
-#define TL_DEVICE static __device__ __forceinline__
+#define TL_DEVICE __device__ __forceinline__
 
 /// thread_id
 TL_DEVICE u32 thread_id() { return threadIdx.x; }

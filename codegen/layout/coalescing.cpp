@@ -10,8 +10,9 @@ constexpr int instruction_cost = 4;
 
 }  // namespace
 
-Coalescing::Coalescing(const ir::Function& function, const ir::Op& op, const Patterns& proven, const Patterns& likely)
+Coalescing::Coalescing(const ir::Function& function, const ir::Op& op, const Contiguity& contiguity)
     : itemsize_(function.dtype(op.operands[0]).element_ty().itemsize()) {
+  const auto& [likely, proven] = contiguity;
   const Pattern& addresses = proven[op.operands[0]];
   for (const std::uint32_t bit : addresses.run(itemsize_)) {
     const int bytes = 2 * itemsize_ << vector_.size();

@@ -8,7 +8,7 @@ namespace tegula::codegen {
 /// How the addresses of a load, a store or an atomic lie, and so what each layout costs it.
 class Coalescing {
  public:
-  Coalescing(const ir::Function& function, const ir::Op& op, const Patterns& proven, const Patterns& likely);
+  Coalescing(const ir::Function& function, const ir::Op& op, const Contiguity& contiguity);
 
   /// The layout that suits this access alone.
   Layout best_layout(int thread_bits) const;

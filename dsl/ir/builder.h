@@ -15,7 +15,7 @@ class Builder {
   Function& function() const { return function_; }
   const Type& type(Value value) const { return function_.type(value); }
 
-  void open(Values arguments = {}) { open_.push_back({.arguments = std::move(arguments)}); }
+  void open(Values arguments = {}) { open_.emplace_back().arguments = std::move(arguments); }
   Region close(Values yields = {});
   Region& region() { return open_.back(); }
 

@@ -21,6 +21,12 @@ ArrayRef<Value> Op::lasts() const {
   return ArrayRef<Value>(exit->operands).drop_front();
 }
 
+bool always_returns(const Region& region) {
+  return llvm::any_of(region.ops, [](const Op& op) {
+    return op.opcode == Opcode::return_ || (op.opcode == Opcode::if_ && llvm::all_of(op.regions, always_returns));
+  });
+}
+
 void substitute(Values& values, const Substitution& substitution) {
   for (Value& value : values) {
     if (const auto found = substitution.find(value); found != substitution.end()) value = found->second;

@@ -71,7 +71,7 @@ struct Op;
 /// Operations in order. They see the values of the regions around them.
 struct Region {
   Values arguments{};
-  std::vector<Op> ops{};
+  std::vector<Op> ops;
   Values yields{};
 };
 
@@ -140,6 +140,9 @@ void for_each_edge(const Op& op, const Flow& flow) {
     connect(op.lasts(), op.results);
   }
 }
+
+/// Whether every path through the region ends the program. Such an arm of a branch yields nothing.
+bool always_returns(const Region& region);
 
 using Substitution = llvm::DenseMap<Value, Value>;
 

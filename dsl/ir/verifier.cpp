@@ -156,7 +156,7 @@ class Verifier {
     if (op.opcode != Opcode::each) require(op.numbers[0] >= 0 && op.numbers[0] < shaped.rank(), "no such axis");
     if (op.opcode == Opcode::reduce) shaped.shape.erase(shaped.shape.begin() + op.numbers[0]);
     for (auto [operand, yield, result] : llvm::zip(op.operands, op.regions[0].yields, op.results)) {
-      const DType dtype = type(operand).dtype;
+      const DType dtype = type(op.opcode == Opcode::each ? yield : operand).dtype;
       require(type(yield) == Type{dtype} && type(result) == shaped.with(dtype), "types differ");
     }
   }
@@ -167,7 +167,9 @@ class Verifier {
     }
     if (op.opcode == Opcode::if_) {
       require(op.regions.size() == 2, "it needs two arms");
-      for (const Region& arm : op.regions) require(arm.yields.size() == op.results.size(), "wrong number of yields");
+      for (const Region& arm : op.regions) {
+        require(arm.yields.size() == (always_returns(arm) ? 0 : op.results.size()), "wrong number of yields");
+      }
     }
     if (op.is_loop()) {
       require(op.regions.size() == 1 && op.nexts().size() == op.firsts().size() &&

@@ -37,6 +37,18 @@ void check_body(std::string_view name, const ir::Region& body) {
   });
 }
 
+/// Moves questions about the grid to just before the operation, so that its function holds only arithmetic.
+void hoist_grid_queries(ir::Region& region) {
+  const auto asks = [](const ir::Op& op) {
+    return op.opcode == Opcode::program_id || op.opcode == Opcode::num_programs;
+  };
+  for (ir::Op& op : region.ops) {
+    if (asks(op)) builder().append(op);
+    llvm::for_each(op.regions, hoist_grid_queries);
+  }
+  std::erase_if(region.ops, asks);
+}
+
 ir::Region trace_body(std::string_view name, ir::ArrayRef<Value> blocks, const Combine& combine) {
   Trace& trace = Trace::current();
   trace.variables.open(Variables::ScopeKind::function);
@@ -69,6 +81,7 @@ ir::Region trace_body(std::string_view name, ir::ArrayRef<Value> blocks, const C
   }
   ir::Region body = builder().close(yields);
   check_body(name, body);
+  hoist_grid_queries(body);
   return body;
 }
 

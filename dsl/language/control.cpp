@@ -50,41 +50,33 @@ Content new_result(ir::Op& op, Value like) {
   return Content::of(op.results.emplace_back(builder().function().new_value(type_of(like))));
 }
 
-bool always_returns(const ir::Region& region) {
-  return llvm::any_of(region.ops, [](const ir::Op& op) {
-    return op.opcode == Opcode::return_ || (op.opcode == Opcode::if_ && llvm::all_of(op.regions, always_returns));
-  });
-}
-
-/// Gives an arm that never ends a value to yield.
-Content filler(ir::Region& arm, Value like) {
-  builder().open();
-  const Value zero = builder().broadcast(builder().constant(type_of(like).dtype, 0), type_of(like).shape);
-  llvm::append_range(arm.ops, builder().close().ops);
-  return Content::of(zero);
-}
-
-/// What a variable holds after a branch, given what it holds at the end of each arm.
-Content join_arms(ir::Op& op, Content first, Content second) {
-  if (first == second) return first;
-  if (second.has_value() && always_returns(op.regions[0])) first = filler(op.regions[0], second.value);
-  if (first.has_value() && always_returns(op.regions[1])) second = filler(op.regions[1], first.value);
-  if (!first.has_value() || !second.has_value()) return {Content::State::partly_set};
-  if (type_of(first.value) != type_of(second.value)) {
+/// What a variable holds after a branch, given what it holds at the end of each arm. An arm that returns has no say.
+Content join_arms(ir::Op& op, const std::array<Content, 2>& ends) {
+  if (ends[0] == ends[1]) return ends[0];
+  ir::Values arriving;
+  for (auto [arm, end] : llvm::zip(op.regions, ends)) {
+    if (always_returns(arm)) continue;
+    if (!end.has_value()) return {Content::State::partly_set};
+    arriving.push_back(end.value);
+  }
+  if (type_of(arriving.front()) != type_of(arriving.back())) {
     refuse(
         "a Tensor is {} after one arm of this TL_IF and {} after the other. Give it the same dtype and shape in both",
-        type_of(first.value), type_of(second.value));
+        type_of(arriving.front()), type_of(arriving.back()));
   }
-  op.regions[0].yields.push_back(first.value);
-  op.regions[1].yields.push_back(second.value);
-  return new_result(op, first.value);
+  for (auto [arm, end] : llvm::zip(op.regions, ends)) {
+    if (!always_returns(arm)) arm.yields.push_back(end.value);
+  }
+  return new_result(op, arriving.front());
 }
 
 void close_branch() {
   Variables& variables = Trace::current().variables;
   OpenRegion branch = close_region();
+  const bool ends_program = llvm::all_of(branch.op.regions, ir::always_returns);
   for (const auto& [variable, note] : variables.close()) {
-    variables[variable] = join_arms(branch.op, midway(branch, variable, note), variables[variable]);
+    Content& content = variables[variable];
+    content = ends_program ? note.before : join_arms(branch.op, {midway(branch, variable, note), content});
   }
   builder().append(std::move(branch.op));
 }
@@ -110,6 +102,10 @@ void close_loop() {
     if (content == note.at_start && last == note.at_start) {
       if (content.has_value()) unchanged[content.value] = note.before.value;
       content = note.before;
+    } else if (note.before.state == Content::State::none) {
+      refuse(
+          "a Tensor is None before this loop and is assigned inside it. Start it with a value of the type that it "
+          "gets");
     } else if (!note.before.has_value()) {
       content = {Content::State::partly_set};
     } else {

@@ -14,13 +14,14 @@ Tensor unary(Opcode opcode, const Operand& x) {
   return compute(to_string(opcode), opcode, {as_value(x)});
 }
 
+/// In a function, unlike at an operator, a literal has its own type.
 Tensor binary(Opcode opcode, const Operand& a, const Operand& b) {
   const Call call(a);
-  const DType dtype = promote(to_string(opcode), a, b);
-  return compute(to_string(opcode), opcode, {coerce(a, dtype), coerce(b, dtype)});
+  const DType dtype = promote(to_string(opcode), a.tensor(), b.tensor());
+  return compute(to_string(opcode), opcode, {convert(as_value(a), dtype), convert(as_value(b), dtype)});
 }
 
-/// Here a literal has its own type, and bf16 is widened.
+/// As in Triton, bf16 is widened.
 Tensor extremum(Opcode opcode, const Operand& a, const Operand& b, const ExtremumOptions& options) {
   const Call call(a);
   const auto widened = [](const Tensor& x) { return x.dtype() == bfloat16 ? x.to(float32) : x; };
@@ -78,7 +79,7 @@ Tensor fdiv(const Operand& a, const Operand& b) {
 
 Tensor umulhi(const Operand& a, const Operand& b) {
   const Call call(a);
-  if (promote("umulhi", a, b).primitive_bitwidth() < 32) {
+  if (promote("umulhi", a.tensor(), b.tensor()).primitive_bitwidth() < 32) {
     refuse("umulhi takes integers of 32 or 64 bits, but got {} and {}", type_of(a), type_of(b));
   }
   return binary(Opcode::umulhi, a, b);
@@ -86,9 +87,15 @@ Tensor umulhi(const Operand& a, const Operand& b) {
 
 Tensor fma(const Operand& a, const Operand& b, const Operand& c) {
   const Call call(a);
-  const Tensor like_product = zeros({}, promote("fma", a, b));
-  const DType dtype = promote("fma", like_product, c);
-  return compute("fma", Opcode::fma, {coerce(a, dtype), coerce(b, dtype), coerce(c, dtype)});
+  const DType dtype = promote("fma", zeros({}, promote("fma", a.tensor(), b.tensor())), c.tensor());
+  return compute("fma", Opcode::fma,
+                 {convert(as_value(a), dtype), convert(as_value(b), dtype), convert(as_value(c), dtype)});
+}
+
+Tensor pow(const Operand& base, const Operand& exponent) {
+  const Call call(base);
+  const DType dtype = promote("pow", base, exponent);  // it stands for the operator `**`
+  return compute("pow", Opcode::pow, {coerce(base, dtype), coerce(exponent, dtype)});
 }
 
 Tensor abs(const Operand& x) {
@@ -111,7 +118,7 @@ Tensor cdiv(const Operand& a, const Operand& b) {
 }
 
 Tensor div_rn(const Operand& a, const Operand& b) { return binary(Opcode::div_rn, a, b); }
-Tensor pow(const Operand& base, const Operand& exponent) { return binary(Opcode::pow, base, exponent); }
+
 Tensor ceil(const Operand& x) { return unary(Opcode::ceil, x); }
 Tensor cos(const Operand& x) { return unary(Opcode::cos, x); }
 Tensor erf(const Operand& x) { return unary(Opcode::erf, x); }

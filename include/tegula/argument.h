@@ -73,6 +73,8 @@ class Argument {
   std::optional<Device> device() const { return device_; }
   /// A view's elements, a string's characters or a tuple's items.
   std::size_t size() const { return kind_ == Kind::pointer ? bits_ / dtype_.element_ty().itemsize() : bits_; }
+  /// A number's bits: an integer extended by its sign, or a float as a double.
+  std::uint64_t bits() const { return bits_; }
   /// An item of a tuple.
   Argument item(std::size_t index) const;
 

@@ -7,6 +7,7 @@
 
 #include <functional>
 #include <initializer_list>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -19,13 +20,20 @@ namespace tegula {
 
 /// Values for parameters, `num_warps` and `num_stages`: `{"BLOCK"_a = 2048, "num_warps"_a = 8}`.
 struct Config {
+  struct Entry {
+    std::string name;
+    Const value;
+    /// The type that a number has if its parameter is a Tensor.
+    std::optional<DType> dtype{};
+  };
+
   Config() = default;
   Config(std::initializer_list<NamedArgument> named);
 
   /// Throws Error if nothing has that name.
   const Const& operator[](std::string_view name) const;
 
-  std::vector<std::pair<std::string, Const>> values;
+  std::vector<Entry> entries;
 };
 
 /// "BLOCK=2048, num_warps=8".
@@ -37,7 +45,7 @@ struct Tuning {
   std::vector<std::string> key{};
 };
 
-/// Computes a parameter from the other arguments, at each launch.
+/// Computes a parameter from the other arguments, at each launch. For a Tensor, an integer is int32 if it fits.
 struct Heuristic {
   std::string name;
   std::function<Const(const Arguments&)> compute;

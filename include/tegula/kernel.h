@@ -14,10 +14,14 @@
 
 namespace tegula {
 
+namespace detail {
+template <class T>
+concept Length = std::convertible_to<T, std::int64_t> && !std::floating_point<T>;
+}  // namespace detail
+
 /// How many programs a launch runs along each axis. With a zero in it, nothing runs.
 struct Grid {
-  template <std::convertible_to<std::int64_t> X, std::convertible_to<std::int64_t> Y = int,
-            std::convertible_to<std::int64_t> Z = int>
+  template <detail::Length X, detail::Length Y = int, detail::Length Z = int>
   Grid(const X& along_x, const Y& along_y = 1, const Z& along_z = 1)
       : x(static_cast<std::int64_t>(along_x)),
         y(static_cast<std::int64_t>(along_y)),
@@ -60,8 +64,9 @@ class Kernel {
   /// Stands for the kernel that `make` gives, so that TL_KERNEL needs no code to run before `main`.
   explicit constexpr Kernel(const Kernel& (*make)()) : make_(make) {}
 
-  /// `kernel[grid](arguments...)` launches, and gives the config that ran. Arguments go by position or by name.
-  /// The names `num_warps`, `num_stages`, `stream` and `device` set the launch's options.
+  /// `kernel[grid](arguments...)` launches. Arguments go by position or by name, and the names `num_warps`,
+  /// `num_stages`, `stream` and `device` set options. It gives the chosen one of the kernel's configs, whose values
+  /// apply wherever the call gives none.
   [[nodiscard]] auto operator[](Grid grid) const {
     const auto constant = [grid](const Arguments&) { return grid; };
     return Launcher<decltype(constant)>(*this, constant);

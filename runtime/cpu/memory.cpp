@@ -50,7 +50,8 @@ Extent Memory::extent_for(const Op& op, int element, Cell address, int bytes) co
                    static_cast<std::int64_t>(address - begin) / bytes, plan_.function.parameter_names[index],
                    (extents_[index].end - begin) / bytes);
   };
-  throw Fault{&op, element, sformat("{} out of bounds", op.opcode), join(origins, describe_miss, ", or ")};
+  throw Fault{&op, element, sformat("{} out of bounds", op.opcode),
+              origins.empty() ? "the pointer is null" : join(origins, describe_miss, ", or ")};
 }
 
 template <class T>

@@ -29,6 +29,7 @@ void Program::start(const Job& job, std::uint64_t number) {
 Program::State Program::resume() {
   state_ = State::running;
   writes_ = 0;
+  has_polled_ = false;
   iterations_left_ = iterations_per_turn;
   for (Level& level : stack_) level.writes_at_start = &level == &stack_.back() ? 0 : -1;
   try {
@@ -46,7 +47,10 @@ void Program::step(const Op& op) {
   switch (op.category()) {
     case Category::control: return step_control(op);
     case Category::movement: return move_elements(frame_, op);
-    case Category::memory: writes_ += job_->memory.access(frame_, op) ? 1 : 0; return;
+    case Category::memory:
+      has_polled_ |= !op.access.order.empty();
+      writes_ += job_->memory.access(frame_, op) ? 1 : 0;
+      return;
     default: break;
   }
   Cell* result = frame_[op.result()];
@@ -103,6 +107,7 @@ void Program::end_region() {
 
   if (op.opcode == Opcode::for_) {
     *frame_[level.region->arguments[0]] += *frame_[op.operands[2]];
+    if (has_polled_ && --iterations_left_ == 0) state_ = State::paused;
   } else {
     const auto same = [&](Value a, Value b) { return std::equal(frame_[a], frame_[a] + frame_.size(a), frame_[b]); };
     const bool idle = std::exchange(level.writes_at_start, writes_) == writes_ &&

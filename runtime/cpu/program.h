@@ -1,4 +1,4 @@
-// One program of a grid, which can be paused at the end of any iteration of a TL_WHILE and resumed on any thread.
+// One program of a grid, which can be paused at the end of a loop's iteration and resumed on any thread.
 #pragma once
 
 #include <tegula/kernel.h>
@@ -66,6 +66,8 @@ class Program {
   State state_ = State::finished;
   std::int64_t writes_ = 0;
   int iterations_left_ = 0;
+  /// Whether it has run an atomic or a volatile load this turn, so that even a `for` may be a wait.
+  bool has_polled_ = false;
 };
 
 }  // namespace tegula::cpu

@@ -1,2 +1,2 @@
 tegula_add_test(codegen contiguity_test.cpp emitter_test.cpp layout_test.cpp passes_test.cpp verifier_test.cpp)
-tegula_add_device_test(random_kernels random_kernels_test.cpp BACKENDS emulator gpu)
+

@@ -1,4 +1,4 @@
-// What the analysis proves, seen as the width of a load. random_kernels_test.cpp checks that it proves nothing false.
+// What the analysis proves, seen as the width of a load. dsl/agreement_test.cpp checks that it proves nothing false.
 #include "tests/codegen/traced.h"
 
 namespace tegula::test {
@@ -42,6 +42,8 @@ TEST(Contiguity, AlignmentLimitsTheWidth) {
 TEST(Contiguity, NothingIsAssumedOfIndicesThatMayBeNegative) {
   EXPECT_EQ(load_bytes([](auto& i, auto&) { return 16 + (i - 32) % 16; }), 4);
   EXPECT_EQ(load_bytes([](auto& i, auto& n) { return (i + n) % 64; }), 4);
+  const auto minus_64 = [] { return tl::full({}, 192, uint8).to(int8, {.bitcast = true}).to(int32); };
+  EXPECT_EQ(load_bytes([&](auto& i, auto&) { return 64 + (i + minus_64()) % 16; }), 4);
 }
 
 TEST(Contiguity, AMaskMustBeConstantOverAVector) {

@@ -57,17 +57,40 @@ class Improviser {
     }
   }
 
+  /// Index arithmetic that is often, but not always, still contiguous. It stays within 2048 of zero.
+  Tensor disturbed(Tensor i) {
+    for (int left = 1 + below(2); left > 0; --left) {
+      const int amount = std::array{1, 2, 3, 4, 15, 16, 32, 48, 64}.at(below(9));
+      switch (below(11)) {
+        case 0: i += amount; break;
+        case 1: i -= amount; break;
+        case 2: i /= amount; break;
+        case 3: i %= amount; break;
+        case 4: i &= amount; break;
+        case 5: i >>= amount % 5; break;
+        case 6: i %= three_ * 16; break;
+        case 7: i = (i + amount).to(int8).to(int32); break;
+        case 8: i = (i - amount).to(uint8).to(int32); break;
+        case 9: i = tl::where(i < amount, i + 48, i); break;
+        default: i = tl::minimum(i, three_ * amount);
+      }
+    }
+    return i;
+  }
+
   Tensor any_mask(const Shape& shape) {
-    switch (below(4)) {
+    switch (below(5)) {
       case 0: return offsets(shape) < three_ * 16;
       case 1: return tl::arange(0, shape.back()) != three_;
+      case 2: return disturbed(offsets(shape)) >= three_ * 16;
       default: return true;
     }
   }
 
   Tensor source(const Shape& shape) {
     if (below(5) == 0) return offsets(shape) - three_;
-    const Tensor pointers = distinct_pointers(shape);
+    const Tensor middle = any_array() + array_size / 2;
+    const Tensor pointers = below(3) == 0 ? middle + disturbed(offsets(shape)) : distinct_pointers(shape);
     return tl::load(pointers, any_mask(shape), -1);
   }
 
@@ -117,7 +140,11 @@ class Improviser {
 
   Tensor step(const Tensor& x) {
     const int axis = any_axis(x);
-    switch (below(15)) {
+    // Composing the maps t -> gain * t + bias does not commute.
+    const auto compose = [](auto gain, auto bias, auto next_gain, auto next_bias) {
+      return std::tuple{gain * next_gain, bias * next_gain + next_bias};
+    };
+    switch (below(16)) {
       case 0: return tl::reshape(x, any_shape(x.numel()));
       case 1: return any_permutation(x);
       case 2: return x + source(x.shape());
@@ -132,6 +159,7 @@ class Improviser {
       case 11: return tl::load(any_array() + (x.to(int32) & (array_size - 1)));
       case 12: return x.numel() * 4 > largest_ || x.shape().size() > 3 ? -x : tl::expand_dims(x, -1) + source({4});
       case 13: return atomic(x);
+      case 14: return std::get<1>(tl::associative_scan({x | 1, x}, axis, compose, {.reverse = below(2) == 0}));
       default: return store(x);
     }
   }
@@ -139,11 +167,7 @@ class Improviser {
   Tensor atomic(const Tensor& x) {
     const Tensor pointers = distinct_pointers(x.shape());
     if (pointers.dtype().element_ty().itemsize() < 4) return x;
-    // Only a plain store is promised a barrier.
-    tl::debug_barrier();
-    const Tensor old = tl::atomic_add(pointers, x, any_mask(x.shape()));
-    tl::debug_barrier();
-    return old;
+    return tl::atomic_add(pointers, x, any_mask(x.shape()));
   }
 
   Tensor store(const Tensor& x) {
@@ -183,7 +207,7 @@ std::vector<Array> run_on(Device device, int seed) {
 TEST(Agreement, RandomKernelsGiveTheInterpretersResults) {
   if (backend() == Backend::interpreter) GTEST_SKIP() << "the interpreter is the reference";
   const char* asked = std::getenv("TEGULA_RANDOM_KERNELS");
-  const int kernels = asked ? std::stoi(asked) : 60;
+  const int kernels = asked ? std::stoi(asked) : 120;
   for (int seed = 0; seed < kernels; ++seed) {
     SCOPED_TRACE("seed " + std::to_string(seed));
     const std::vector<Array> expected = run_on(Device::cpu(), seed);

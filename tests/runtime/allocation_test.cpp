@@ -8,7 +8,8 @@ std::atomic<int> allocations = 0;
 thread_local bool counting_allocations = false;
 }  // namespace
 
-// LLVM's containers call malloc and not operator new, so glibc's allocator itself is wrapped.
+// LLVM's containers call malloc and not operator new, so glibc's allocator itself is wrapped. A sanitizer has its own.
+#ifndef __SANITIZE_ADDRESS__
 extern "C" {
 void* __libc_malloc(std::size_t bytes);
 void* __libc_realloc(void* memory, std::size_t bytes);
@@ -23,6 +24,7 @@ void* realloc(void* ptr, std::size_t size) noexcept {
   return __libc_realloc(ptr, size);
 }
 }
+#endif
 
 namespace tegula::test {
 namespace {
@@ -44,6 +46,9 @@ TL_KERNEL(everything, std::vector<Tensor> inputs, Tensor bias, Tensor out, Tenso
 }
 
 TEST(WarmLaunch, AllocatesNothing) {
+#ifdef __SANITIZE_ADDRESS__
+  GTEST_SKIP() << "allocations cannot be counted under AddressSanitizer";
+#endif
   const Kernel kernel =
       everything.autotune(three_blocks()).heuristics({{"HAS_BIAS", [](auto& a) { return !a["bias"].is_none(); }}});
   const std::vector<Array> inputs(2, Array(counting(100)));

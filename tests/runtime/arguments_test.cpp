@@ -36,6 +36,14 @@ TEST(Arguments, NumbersHaveTheTypesOfTheirCppTypes) {
   EXPECT_TRUE(fails_with([] { scalar(200, int8); }, {"200", "int8"}));
 }
 
+TEST(Arguments, ADefaultKeepsItsType) {
+  const Array out(float64, {1});
+  put.defaults({"value"_a = scalar(0.1, float64)})[1](out);
+  EXPECT_EQ(out.to_vector<double>()[0], 0.1);
+  put.defaults({"value"_a = 5L})[1](out);
+  EXPECT_EQ(traced_dtype, "int64");
+}
+
 TEST(Arguments, GoByPositionOrByNameAndMayBeRawPointers) {
   const Array from(counting(40));
   const Array to(int32, {40});

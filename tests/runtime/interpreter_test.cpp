@@ -87,6 +87,22 @@ TEST(Interpreter, ManyProgramsMayWaitAndAWaitMayKeepACount) {
   EXPECT_GT(spins.to_vector<int>()[0], 0);
 }
 
+TL_KERNEL(wait_a_while, Tensor arrived, Tensor met) {
+  tl::atomic_add(arrived, 1);
+  for ([[maybe_unused]] auto attempt : tl::range(1'000'000)) {
+    TL_IF (tl::atomic_add(arrived, 0) == tl::num_programs(0)) {
+      tl::atomic_add(met, 1);
+      tl::return_();
+    }
+  }
+}
+
+TEST(Interpreter, AWaitMayBeAForLoop) {
+  const Array met = Array::zeros(int32, {1});
+  wait_a_while[8](Array::zeros(int32, {1}), met);
+  EXPECT_EQ(met.to_vector<int>()[0], 8);
+}
+
 TEST(Interpreter, RefusesABadThreadCount) {
   const ScopedEnvironment setting("TEGULA_CPU_THREADS", "many");
   EXPECT_TRUE(fails_with([] { hope[1](1); }, {"TEGULA_CPU_THREADS", "'many'"}));

@@ -72,6 +72,29 @@ TEST(Tuning, SkipsConfigsThatDoNotFit) {
                          {"no config fits", "BLOCK=32", "too small", "BLOCK=2097152", "elements", "num_warps=64"}));
 }
 
+TEST(Tuning, AWinnerThatDoesNotFitOtherConstantsIsReplacedForThem) {
+  const Array out(int32, {1});
+  const Kernel kernel = picky.autotune({.configs = {{"BLOCK"_a = 32}, {"BLOCK"_a = 1 << 12, "num_warps"_a = 1}}});
+  const Const first = kernel[1](out, "LEAST"_a = 1)["BLOCK"];
+  EXPECT_EQ(kernel[1](out, "LEAST"_a = 64)["BLOCK"], 1 << 12);
+  EXPECT_EQ(kernel[1](out, "LEAST"_a = 1)["BLOCK"], first);
+}
+
+TL_KERNEL(leave_or_move, Tensor to, Tensor n, int BLOCK) {
+  TL_IF (tl::program_id(0) * BLOCK >= n) {
+    tl::return_();
+  } else {
+    to += tl::program_id(0) * BLOCK;
+  }
+  tl::store(to + tl::arange(0, BLOCK), 1);
+}
+
+TEST(Tuning, APointerKeepsItsArgumentPastAnEarlyReturn) {
+  const Array x = Array::zeros(int32, {128});
+  leave_or_move.autotune(three_blocks())[5](x, 128);
+  EXPECT_EQ(x.to_vector<int>(), std::vector<int>(128, 1));
+}
+
 TEST(Tuning, AMistakeInTheKernelIsNotSkipped) {
   const Kernel kernel = picky.autotune({.configs = {{"BLOCK"_a = 48}, {"BLOCK"_a = 64}}});
   EXPECT_TRUE(fails_with([&] { kernel[1](Array(int32, {1}), "LEAST"_a = 1); }, {"power of two", "48"}));

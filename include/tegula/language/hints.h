@@ -9,7 +9,7 @@
 namespace tegula::language {
 
 /// Gives x, promising that each run of consecutive values starts at a multiple of `values[i]` along dimension i.
-/// A pointer counts in bytes.
+/// A pointer counts in bytes. As in Triton, values that come from a load count as runs of one.
 Tensor multiple_of(const Operand& x, const Shape& values);
 /// Gives x, promising that it counts up by one within each group of `values[i]` along dimension i.
 Tensor max_contiguous(const Operand& x, const Shape& values);

@@ -3,6 +3,7 @@
 
 #include <tegula/tensor.h>
 
+#include <cmath>
 #include <concepts>
 #include <cstdint>
 #include <type_traits>
@@ -51,7 +52,30 @@ Tensor sqrt_rn(const Operand& x);
 /// `(a + b - 1) / b`: how many blocks of b cover a.
 [[nodiscard]] Tensor cdiv(const Operand& a, const Operand& b);
 
-/// The same on the host, where the division floors as in Python.
+// Between two host numbers these give a host number, as Python's `min`, `max`, `**` and `//` do between constexprs.
+
+template <Number A, Number B>
+constexpr std::common_type_t<A, B> minimum(A a, B b) {
+  return b < a || a != a ? b : a;
+}
+
+template <Number A, Number B>
+constexpr std::common_type_t<A, B> maximum(A a, B b) {
+  return b > a || a != a ? b : a;
+}
+
+template <Number A, Number B>
+auto pow(A base, B exponent) {
+  if constexpr (std::integral<A> && std::integral<B>) {
+    const long double power = std::pow(static_cast<long double>(base), static_cast<long double>(exponent));
+    if (std::cmp_less(+exponent, 0) || std::abs(power) > INT64_MAX)
+      throw Error("pow: the result is not a 64-bit integer");
+    return static_cast<std::int64_t>(power);
+  } else {
+    return std::pow(static_cast<double>(base), static_cast<double>(exponent));
+  }
+}
+
 [[nodiscard]] constexpr std::int64_t cdiv(std::int64_t a, std::int64_t b) {
   if (b == 0) throw Error("cdiv: the divisor is 0");
   const std::int64_t sum = a + b - 1;

@@ -1,0 +1,80 @@
+#include "runtime/interface.h"
+
+namespace tegula {
+
+using Kind = Argument::Kind;
+
+namespace {
+
+constexpr int default_warps = 4;
+constexpr int default_stages = 3;
+
+}  // namespace
+
+Interface::Interface(detail::Definition defined) : definition(std::move(defined)) {
+  for (const detail::Parameter& parameter : definition.parameters) names.push_back(parameter.name);
+  for (const char* option : {"num_warps", "num_stages"}) {
+    if (!llvm::is_contained(names, option)) names.emplace_back(option);
+  }
+  warps = slot("num_warps", {});
+  stages = slot("num_stages", {});
+
+  const auto resolve = [&](const Config& config, std::string_view role) {
+    Settings settings;
+    for (const auto& [name, value, dtype] : config.entries) {
+      settings.emplace_back(slot(name, role), dtype ? scalar(value, *dtype) : Argument(value));
+    }
+    return settings;
+  };
+  if (definition.tuning.configs.empty()) definition.tuning.configs.emplace_back();
+  for (const Config& config : definition.tuning.configs) {
+    for (const auto& [set, value] : configs.emplace_back(resolve(config, "a config"))) {
+      if (!llvm::is_contained(tuned, set)) tuned.push_back(set);
+    }
+  }
+  defaults = resolve(definition.defaults, "a default");
+  defaults.emplace_back(warps, default_warps);
+  defaults.emplace_back(stages, default_stages);
+  for (const Heuristic& heuristic : definition.heuristics) heuristics.push_back(slot(heuristic.name, "a heuristic"));
+  for (const std::string& name : definition.tuning.key) key.push_back(slot(name, "the tuning key"));
+}
+
+std::size_t Interface::slot(std::string_view name, std::string_view role) const {
+  const auto found = llvm::find(names, name);
+  if (found == names.end()) refuse("{} names '{}', but the parameters are {}", role, name, join(names));
+  return found - names.begin();
+}
+
+Request::Request(const Interface& kernel, std::span<const NamedArgument> arguments)
+    : interface(kernel), slots(kernel.names.size()) {
+  std::size_t position = 0;
+  for (const auto& [name, value] : arguments) {
+    if ((name == "stream" || name == "device") && !llvm::is_contained(kernel.names, name)) {
+      if (!value.is_none() && value.kind() != (name == "stream" ? Kind::stream : Kind::device)) {
+        kernel.refuse("'{0}' must be a {0}", name);
+      }
+      if (value.kind() == Kind::stream) stream = value.data();
+      note_device(value, name);
+      continue;
+    }
+    if (name.empty() && position == kernel.definition.parameters.size()) {
+      kernel.refuse("too many arguments: it takes {}", position);
+    }
+    const std::size_t slot = name.empty() ? position++ : kernel.slot(name, "an argument");
+    if (slots[slot]) kernel.refuse("'{}' is given twice", kernel.names[slot]);
+    slots[slot] = &value;
+    note_device(value, kernel.names[slot]);
+  }
+}
+
+void Request::note_device(const Argument& argument, std::string_view name) {
+  for (std::size_t i = 0; argument.kind() == Kind::tuple && i < argument.size(); ++i)
+    note_device(argument.item(i), name);
+  if (!argument.device()) return;
+  if (device && device != argument.device()) {
+    interface.refuse("'{}' is on {}, but an earlier argument is on {}", name, *argument.device(), *device);
+  }
+  device = argument.device();
+}
+
+}  // namespace tegula

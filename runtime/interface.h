@@ -1,0 +1,59 @@
+// Matches names and positions to a kernel's parameters.
+#pragma once
+
+#include <tegula/kernel.h>
+
+#include <optional>
+
+#include "dsl/support/format.h"
+#include "runtime/parameters.h"
+
+namespace tegula {
+
+/// A definition with its names resolved to *slots*: one for each parameter, then `num_warps` and `num_stages`.
+struct Interface {
+  using Settings = std::vector<std::pair<std::size_t, Argument>>;
+
+  /// Throws Error if the definition uses a name that the kernel does not have.
+  explicit Interface(detail::Definition defined);
+  Interface(const Interface&) = delete;  // the settings refer to the definition
+  Interface& operator=(const Interface&) = delete;
+
+  /// `role` says, in an error, what used the name.
+  std::size_t slot(std::string_view name, std::string_view role) const;
+
+  /// Reports a mistake in using the kernel.
+  template <class Kind = Error, class... A>
+  [[noreturn]] void refuse(std::string_view pattern, const A&... arguments) const {
+    throw Kind(sformat("{}: {}: {}", definition.location, definition.name, sformat(pattern, arguments...)));
+  }
+
+  detail::Definition definition;
+  std::vector<std::string> names;
+  /// At least one: a kernel that is not tuned has an empty config.
+  std::vector<Settings> configs;
+  /// The kernel's own, then the options'.
+  Settings defaults;
+  std::vector<std::size_t> heuristics;
+  std::vector<std::size_t> key;
+  std::vector<std::size_t> tuned;
+  std::size_t warps = 0, stages = 0;
+};
+
+using Slots = ir::SmallVector<const Argument*, usual_parameters>;
+
+/// What the caller of one launch gave.
+struct Request {
+  Request(const Interface& kernel, std::span<const NamedArgument> arguments);
+
+  const Interface& interface;
+  Slots slots;
+  /// That of the arrays, or the one asked for.
+  std::optional<Device> device;
+  void* stream = nullptr;
+
+ private:
+  void note_device(const Argument& argument, std::string_view name);
+};
+
+}  // namespace tegula
