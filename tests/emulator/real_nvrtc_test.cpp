@@ -56,7 +56,8 @@ std::vector<Job> plan_jobs(const std::vector<int>& supported) {
   for (const fs::path& path : fs::directory_iterator(TEGULA_EMITTED_SOURCES)) {
     const std::string source = read_file(path);
     if (!contains(source, "__CUDA_ARCH__")) {
-      jobs.push_back({path, source, supported[std::hash<std::string>()(source) % supported.size()]});
+      // By its number of lines, which does not depend on where the checkout is.
+      jobs.push_back({path, source, supported[std::ranges::count(source, '\n') % supported.size()]});
     } else {
       jobs.push_back({path, source, supported.front()});
       jobs.push_back({path, source, supported.back()});
