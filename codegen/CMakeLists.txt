@@ -19,8 +19,10 @@ tegula_add_layer(tegula_codegen
   layout/layout.cpp
   layout/linear_map.cpp
   layout/swizzle.cpp
-  lowering/collectives.cpp
   lowering/exchange.cpp
+  lowering/histogram.cpp
+  lowering/reduce.cpp
+  lowering/scan.cpp
   lowering/thread_builder.cpp
   passes/allocate_shared.cpp
   passes/assign_layouts.cpp

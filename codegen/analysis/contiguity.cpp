@@ -1,6 +1,7 @@
 #include "codegen/analysis/contiguity.h"
 
 #include <algorithm>
+#include <numeric>
 
 namespace tegula::codegen {
 
@@ -8,28 +9,21 @@ using namespace ir;
 
 namespace {
 
-/// Whether every element is surely between 0 and the largest signed number of this width.
-bool is_natural(const Pattern& pattern, int width) {
-  if (!pattern.base) return false;
-  long double least = *pattern.base;
-  long double most = least;
-  for (const Pattern::Step step : pattern.steps) (step < 0 ? least : most) += step.value_or(0);
-  return least >= 0 && most < static_cast<long double>(std::uint64_t{1} << (width - 1));
-}
-
 /// The exponent of a constant that is a positive power of two.
 std::optional<int> as_power(const Pattern& pattern) {
   const std::int64_t number = pattern.as_constant().value_or(0);
   return number > 0 && (number & (number - 1)) == 0 ? std::optional(ir::log2(number)) : std::nullopt;
 }
 
+/// What an analysis takes for granted. Each runs after those that hope for more, and may consult them.
+enum class Hope : std::uint8_t { everything, no_wrapping, nothing };
+
 class Analysis {
  public:
-  /// It finds the likely patterns or, given those, the proven ones.
-  Analysis(const Function& function, const Patterns* likely)
+  Analysis(const Function& function, ArrayRef<Patterns> earlier)
       : function_(function),
-        likely_(likely),
-        hopeful_(likely == nullptr),
+        earlier_(earlier),
+        hope_(static_cast<Hope>(earlier.size())),
         patterns_(function.types.size()),
         reached_(function.types.size()) {}
 
@@ -112,7 +106,7 @@ class Analysis {
       return constant_on(constant_in_all(op), type.index_bits(), alignment);
     };
     const std::int64_t amount = b.as_constant().value_or(-1);
-    const bool natural = hopeful_ || type.dtype.is_int_unsigned() || is_natural(a, width);
+    const bool natural = hopeful_ || type.dtype.is_int_unsigned() || a.is_natural(width);
     switch (op.opcode) {
       case Opcode::bitcast:
       case Opcode::cast:
@@ -129,19 +123,19 @@ class Analysis {
         return a.times(static_cast<std::int64_t>(std::uint64_t{1} << amount), width);
       case Opcode::shr:
         if (amount < 0 || amount >= width) break;
-        return shifted_right(a, static_cast<int>(amount), width);
+        return a.shifted_right(static_cast<int>(amount), width);
       case Opcode::div:
         if (amount == 1) return a;
         // Division truncates, so below zero it does not step where a shift does.
         if (!as_power(b) || !natural) break;
-        return shifted_right(a, *as_power(b), width);
+        return a.shifted_right(*as_power(b), width);
       case Opcode::rem:
         if (hopeful_ && !b.as_constant()) return a.keeping(b.constant_bits());
-        if (natural) return low_part(a, b.constant_bits(), std::min(b.divisibility(), width - 1));
+        if (natural) return a.low_part(b.constant_bits(), std::min(b.divisibility(), width - 1));
         return scrambled(std::min(a.divisibility(), b.divisibility()));
       case Opcode::bit_and:
         if (amount > 0 && amount % 2 == 1) {
-          return low_part(a, ~0U, std::min(std::countr_one(static_cast<std::uint64_t>(amount)), width - 1));
+          return a.low_part(~0U, std::min(std::countr_one(static_cast<std::uint64_t>(amount)), width - 1));
         }
         return scrambled(std::max(a.divisibility(), b.divisibility()));
       case Opcode::min:
@@ -166,25 +160,10 @@ class Analysis {
   Pattern extended(Value value) const {
     const Pattern& narrow = patterns_[value];
     const int width = function_.dtype(value).primitive_bitwidth();
-    if (hopeful_ || width == 64 || is_natural(narrow, width)) return narrow;
+    if (hope_ != Hope::nothing || width == 64 || narrow.is_natural(width)) return narrow;
     Pattern wide = narrow.keeping(narrow.window(width - 1).bits);
     if (!function_.dtype(value).is_int_signed() || !narrow.as_constant()) wide.base.reset();
     return wide;
-  }
-
-  static Pattern shifted_right(const Pattern& a, int amount, int width) {
-    if (amount == 0) return a;
-    const int alignment = std::max(std::min(a.divisibility(), width) - amount, 0);
-    return constant_on(a.window(std::min(amount, width - 1)).bits, static_cast<int>(a.steps.size()), alignment);
-  }
-
-  /// The pattern of something that changes a only from the exponent's bit upward, the same way along `same`.
-  static Pattern low_part(const Pattern& a, std::uint32_t same, int exponent) {
-    const Pattern::Window window = a.window(exponent);
-    Pattern low = a.keeping(window.bits & same);
-    low.alignment = std::min(low.alignment, window.exponent);
-    low.base.reset();
-    return low;
   }
 
   /// `x < bound` is the same all over an aligned window if the bound is aligned too. So is `bound <= x`.
@@ -194,39 +173,48 @@ class Analysis {
     return constant_on(window.bits & operand(op, bound).constant_bits(), function_.type(op.result()).index_bits());
   }
 
+  /// The run that an analysis with more hope found in the value.
+  SmallVector<std::uint32_t> run_with(Hope hope, Value value, std::int64_t unit) const {
+    return hope < hope_ ? earlier_[static_cast<int>(hope)][value].run(unit) : SmallVector<std::uint32_t>();
+  }
+
   Pattern hinted(const Op& op, const Type& type) {
     Pattern pattern = operand(op, 0);
     if (type.dtype.is_floating() && op.opcode != Opcode::max_constancy) return pattern;
     const std::int64_t unit = type.dtype.is_ptr() ? type.dtype.element_ty().itemsize() : 1;
-    std::uint32_t runs = 0;
-    for (int axis = 0; axis < type.rank(); ++axis) {
-      const int first = type.first_bit(axis);
-      const int length = ir::log2(type.shape[axis]);
-      const int promised = op.opcode == Opcode::multiple_of ? 0 : std::min(alignment_of(op.numbers[axis]), length);
-      for (int bit = 0; bit < promised; ++bit) {
-        Pattern::Step& step = pattern.steps[first + bit];
+    int promise = promises_.lookup(op.operands[0]);
+    for (int axis = 0; axis < std::ssize(op.numbers); ++axis) {
+      const int exponent = alignment_of(op.numbers[axis]);
+      if (op.opcode == Opcode::multiple_of) promise = std::max(promise, exponent);
+      if (op.opcode == Opcode::multiple_of || type.is_scalar()) continue;
+      for (int bit = 0; bit < std::min(exponent, ir::log2(type.shape[axis])); ++bit) {
+        Pattern::Step& step = pattern.steps[type.first_bit(axis) + bit];
         step = step.value_or(op.opcode == Opcode::max_constancy ? 0 : unit << bit);
       }
-      for (int bit = 0; bit < length && pattern.steps[first + bit] == unit << bit; ++bit) runs |= 1U << (first + bit);
-    }
-
-    // multiple_of speaks of where each run starts. While a run is likely but not proven, the promise cannot be put in a
-    // pattern, and waits for a max_contiguous.
-    int promise = promises_.lookup(op.operands[0]);
-    for (const std::int64_t factor : op.numbers) {
-      if (op.opcode == Opcode::multiple_of) promise = std::max(promise, alignment_of(factor));
     }
     promises_[op.result()] = promise;
-    const bool hides_run = !hopeful_ && pattern.run(unit).empty() && !(*likely_)[op.result()].run(unit).empty();
-    if (promise <= pattern.alignment || hides_run) return pattern;
-    pattern = pattern.keeping(runs | pattern.constant_bits());
-    pattern.alignment = promise;
+    return promise <= pattern.alignment ? pattern : with_runs_aligned(std::move(pattern), op.result(), unit, promise);
+  }
+
+  /// multiple_of speaks of where each run starts. So a run cannot wrap between two multiples. While a run is likely
+  /// but not proven, the promise cannot be put in a pattern, and waits for a max_contiguous.
+  Pattern with_runs_aligned(Pattern pattern, Value value, std::int64_t unit, int exponent) const {
+    std::int64_t step = unit;
+    for (const std::uint32_t bit : run_with(Hope::no_wrapping, value, unit)) {
+      if (ir::log2(step) < exponent) pattern.steps[ir::log2(bit)] = step;
+      step *= 2;
+    }
+    const SmallVector<std::uint32_t> run = pattern.run(unit);
+    if (run.empty() && !run_with(Hope::everything, value, unit).empty()) return pattern;
+    pattern = pattern.keeping(std::accumulate(run.begin(), run.end(), pattern.constant_bits(), std::bit_or()));
+    pattern.alignment = exponent;
     return pattern;
   }
 
   const Function& function_;
-  const Patterns* likely_;
-  bool hopeful_;
+  ArrayRef<Patterns> earlier_;
+  Hope hope_;
+  bool hopeful_ = hope_ == Hope::everything;
   Patterns patterns_;
   std::vector<bool> reached_;
   llvm::DenseMap<Value, int> promises_;
@@ -235,9 +223,9 @@ class Analysis {
 }  // namespace
 
 Contiguity find_contiguity(const Function& function) {
-  Contiguity found{Analysis(function, nullptr).run(), {}};
-  found.proven = Analysis(function, &found.likely).run();
-  return found;
+  std::vector<Patterns> found;
+  while (found.size() <= static_cast<std::size_t>(Hope::nothing)) found.push_back(Analysis(function, found).run());
+  return {std::move(found.front()), std::move(found.back())};
 }
 
 }  // namespace tegula::codegen

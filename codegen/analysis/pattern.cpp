@@ -32,6 +32,14 @@ std::optional<std::int64_t> Pattern::as_constant() const {
 
 int Pattern::divisibility() const { return keeping(0).alignment; }
 
+bool Pattern::is_natural(int width) const {
+  if (!base) return false;
+  long double least = *base;
+  long double most = least;
+  for (const Step step : steps) (step < 0 ? least : most) += step.value_or(0);
+  return least >= 0 && most < static_cast<long double>(std::uint64_t{1} << (width - 1));
+}
+
 ir::SmallVector<std::uint32_t> Pattern::run(std::int64_t unit) const {
   ir::SmallVector<std::uint32_t> bits;
   for (const Step* found = llvm::find(steps, unit); found != steps.end(); found = llvm::find(steps, unit *= 2)) {
@@ -73,6 +81,20 @@ Pattern Pattern::times(std::int64_t factor, int width) const {
   scale(product.base);
   product.alignment = std::min(alignment + alignment_of(factor), max_alignment);
   return product;
+}
+
+Pattern Pattern::shifted_right(int amount, int width) const {
+  if (amount == 0) return *this;
+  return constant_on(window(std::min(amount, width - 1)).bits, static_cast<int>(steps.size()),
+                     std::max(std::min(divisibility(), width) - amount, 0));
+}
+
+Pattern Pattern::low_part(std::uint32_t same, int exponent) const {
+  const Window kept = window(exponent);
+  Pattern low = keeping(kept.bits & same);
+  low.alignment = std::min(low.alignment, kept.exponent);
+  low.base.reset();
+  return low;
 }
 
 Pattern sum(const Pattern& a, const Pattern& b, int width) {

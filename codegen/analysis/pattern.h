@@ -34,6 +34,8 @@ struct Pattern {
   std::optional<std::int64_t> as_constant() const;
   /// The exponent of a power of two that divides every element.
   int divisibility() const;
+  /// Whether every element is surely between 0 and the largest signed number of this width.
+  bool is_natural(int width) const;
   /// The index bits, as masks, whose steps are unit, 2 * unit, 4 * unit and so on.
   ir::SmallVector<std::uint32_t> run(std::int64_t unit) const;
 
@@ -48,6 +50,9 @@ struct Pattern {
   Pattern keeping(std::uint32_t bits) const;
   /// The pattern of `value * factor` in a type of this width.
   Pattern times(std::int64_t factor, int width) const;
+  Pattern shifted_right(int amount, int width) const;
+  /// The pattern of something that changes the value only from bit `exponent` upward, in the same way along `same`.
+  Pattern low_part(std::uint32_t same, int exponent) const;
 
   friend bool operator==(const Pattern&, const Pattern&) = default;
 };

@@ -33,6 +33,18 @@ Layout Layout::leading_with(Map bits) const {
   return reordered;
 }
 
+Layout Layout::out_of_warps(Map bits, bool use_lanes) const {
+  Layout moved = *this;
+  for (const std::uint32_t bit : bits) {
+    const int warp_bit = position(warps(), bit);
+    if (warp_bit < 0) continue;
+    moved.threads[lane_bits + warp_bit] = 0;
+    const int free_lane = use_lanes ? position(moved.lanes(), 0) : -1;
+    (free_lane < 0 ? moved.registers.emplace_back() : moved.threads[free_lane]) = bit;
+  }
+  return moved;
+}
+
 Map Layout::held_in_registers(Map bits) const {
   return bits.take_while([&](std::uint32_t bit) { return llvm::is_contained(registers, bit); });
 }

@@ -32,6 +32,9 @@ struct Layout {
   Layout through(ir::ArrayRef<std::uint32_t> map) const;
   /// The same elements in each thread, with these bits, which registers hold, moved to the lowest registers.
   Layout leading_with(ir::ArrayRef<std::uint32_t> bits) const;
+  /// The layout with those of these bits that warps hold moved to lanes that are free, if allowed, or else to
+  /// registers.
+  Layout out_of_warps(ir::ArrayRef<std::uint32_t> bits, bool use_lanes) const;
   /// As many of these bits, from the first on, as registers hold.
   ir::ArrayRef<std::uint32_t> held_in_registers(ir::ArrayRef<std::uint32_t> bits) const;
 

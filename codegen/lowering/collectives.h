@@ -1,18 +1,13 @@
 // Reductions, scans and histograms in one thread's terms.
 //
-// Reductions and scans take the axis one index bit at a time, pairing the elements that differ in that bit. The partner
-// is in another register, or in another lane and comes by a shuffle. Bits that warps hold are first moved to registers
-// or lanes, all at once, so that each operation passes through shared memory once.
+// Reductions and scans take the axis bit by bit. The element that differs in a bit is in another register, or in
+// another lane and comes by a shuffle. Bits that warps hold are first moved to registers or lanes, all at once, so that
+// each operation passes through shared memory once.
 #pragma once
-
-#include <llvm/ADT/STLFunctionalExtras.h>
 
 #include "codegen/lowering/thread_builder.h"
 
 namespace tegula::codegen {
-
-/// Makes a fresh copy of the combining function.
-using Combiner = llvm::function_ref<ir::Region()>;
 
 ir::Values lower_reduce(ThreadBuilder& b, ir::Values blocks, Layout layout, const LinearMap& axis, Combiner combiner);
 ir::Values lower_scan(ThreadBuilder& b, const ir::Values& blocks, const Layout& layout, const LinearMap& axis,

@@ -29,22 +29,31 @@ Value ThreadBuilder::doubled(Value x, int bit) {
   return pick(x, images);
 }
 
+Values ThreadBuilder::combine(Region function, const Values& left, const Values& right) {
+  Op op{Opcode::each, left};
+  op.operands.append(right);
+  op.regions.push_back(std::move(function));
+  SmallVector<Type> types;
+  for (const Value block : left) types.push_back(type(block));
+  return append(std::move(op), types).results;
+}
+
 Value ThreadBuilder::linear(Value x, const LinearMap& images) {
   if (reach(images) == 0) return filled(int32, 0, x);
   return make(Opcode::linear, x, type(x), Numbers(images.begin(), images.end()));
 }
 
-Value ThreadBuilder::index(const LinearMap& register_images, const LinearMap& thread_images) {
-  const Value thread = linear(make(Opcode::thread_id, {}, {int32}), thread_images);
-  if (register_images.empty()) return thread;
+Value ThreadBuilder::index(const LinearMap& by_register, const LinearMap& by_thread) {
+  const Value thread = linear(make(Opcode::thread_id, {}, {int32}), by_thread);
+  if (by_register.empty()) return thread;
   // Bits that no thread sets are added, not XORed, so that they can end up as an instruction's immediate offset.
   LinearMap tangled;
   LinearMap apart;
-  for (const std::uint32_t image : register_images) {
-    tangled.push_back(image & reach(thread_images));
-    apart.push_back(image & ~reach(thread_images));
+  for (const std::uint32_t image : by_register) {
+    tangled.push_back(image & reach(by_thread));
+    apart.push_back(image & ~reach(by_thread));
   }
-  const Value r = make(Opcode::register_id, {}, registers(int32, static_cast<int>(register_images.size())));
+  const Value r = make(Opcode::register_id, {}, registers(int32, static_cast<int>(by_register.size())));
   return compute(Opcode::add, {compute(Opcode::bit_xor, {splat(thread, r), linear(r, tangled)}), linear(r, apart)});
 }
 

@@ -1,9 +1,14 @@
 #pragma once
 
+#include <llvm/ADT/STLFunctionalExtras.h>
+
 #include "codegen/layout/layout.h"
 #include "dsl/ir/builder.h"
 
 namespace tegula::codegen {
+
+/// Makes a fresh copy of a combining function.
+using Combiner = llvm::function_ref<ir::Region()>;
 
 /// Builds one thread's code, in which a value is a row of registers, or a scalar if there is only one.
 class ThreadBuilder : public ir::Builder {
@@ -25,8 +30,13 @@ class ThreadBuilder : public ir::Builder {
   /// The opposite: each register of x twice, with a new bit in the register's number.
   ir::Value doubled(ir::Value x, int bit);
 
-  /// The int32 `registers(r) ^ threads(t)` in register r of thread t.
-  ir::Value index(const LinearMap& registers, const LinearMap& threads);
+  /// Applies a function to the registers of `left` and `right`, one after another.
+  ir::Values combine(ir::Region function, const ir::Values& left, const ir::Values& right);
+
+  /// `images(x)`, for an int32 that has no other bits.
+  ir::Value linear(ir::Value x, const LinearMap& images);
+  /// The int32 `by_register(r) ^ by_thread(t)` in register r of thread t.
+  ir::Value index(const LinearMap& by_register, const LinearMap& by_thread);
   /// Whether this bit of the thread's number is set, in as many registers as `like` has.
   ir::Value thread_has(int bit, ir::Value like);
   /// The mask, and false in the threads that hold only copies.
@@ -47,8 +57,6 @@ class ThreadBuilder : public ir::Builder {
     LinearMap images;
     std::uint32_t first;
   };
-
-  ir::Value linear(ir::Value x, const LinearMap& images);
 
   llvm::DenseMap<ir::Value, Pick> picks_;
 };

@@ -20,7 +20,7 @@ struct Touch {
   bool whole_program;
   int territory, territory_depth;
 
-  friend auto operator<=>(const Touch&, const Touch&) = default;
+  friend auto operator<=>(const Touch&, const Touch&) = default;  // NOLINT(modernize-use-nullptr)
 };
 
 using Touches = std::set<Touch>;

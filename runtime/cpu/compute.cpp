@@ -61,8 +61,10 @@ void real(Opcode opcode, const Rows& rows) {
     case Opcode::rem: return two([](T a, T b) { return std::fmod(a, b); });
     case Opcode::pow: return two([](T a, T b) { return std::pow(a, b); });
     // As on a GPU, -0.0 is below 0.0.
-    case Opcode::min: return two([](T a, T b) { return a < b || b != b || (a == b && std::signbit(a)) ? a : b; });
-    case Opcode::max: return two([](T a, T b) { return a > b || b != b || (a == b && std::signbit(b)) ? a : b; });
+    case Opcode::min:
+      return two([](T a, T b) { return a < b || std::isnan(b) || (a == b && std::signbit(a)) ? a : b; });
+    case Opcode::max:
+      return two([](T a, T b) { return a > b || std::isnan(b) || (a == b && std::signbit(b)) ? a : b; });
     case Opcode::neg: return one(std::negate());
     case Opcode::abs: return one([](T x) { return std::abs(x); });
     case Opcode::ceil: return one([](T x) { return std::ceil(x); });

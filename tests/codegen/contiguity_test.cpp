@@ -53,6 +53,8 @@ TEST(Contiguity, AMaskMustBeConstantOverAVector) {
 }
 
 TEST(Contiguity, HintsAreBelieved) {
+  EXPECT_EQ(load_bytes([](auto& i, auto&) { return tl::multiple_of((i + tl::program_id(0)).to(int64), 4); }), 16);
+  EXPECT_EQ(load_bytes([](auto& i, auto& n) { return tl::multiple_of((i + n) % n, 16); }), 4);
   EXPECT_EQ(load_bytes([](auto& i, auto&) { return i + tl::multiple_of(tl::program_id(0), 4); }), 16);
   EXPECT_EQ(load_bytes([](auto& i, auto& n) { return tl::max_contiguous(tl::multiple_of((i + n) % n, 16), 16); }), 16);
   EXPECT_EQ(load_bytes([](auto&, auto&) { return tl::multiple_of(tile(32, 64, tl::program_id(0)), {16, 16}); }), 16);

@@ -1,0 +1,76 @@
+#include "codegen/lowering/collectives.h"
+#include "codegen/lowering/exchange.h"
+
+namespace tegula::codegen {
+
+using namespace ir;
+
+namespace {
+
+/// Up to 2^3 partial results are quicker to read as vectors than to shuffle.
+constexpr int max_gathered_register_bits = 3;
+
+/// Whether the function is one operation that gives the same bits with its operands swapped.
+bool is_symmetric(const Region& function) {
+  constexpr Opcode symmetric[] = {Opcode::add,     Opcode::mul,    Opcode::min,    Opcode::max,
+                                  Opcode::bit_and, Opcode::bit_or, Opcode::bit_xor};
+  return function.ops.size() == 1 && llvm::is_contained(symmetric, function.ops[0].opcode) &&
+         function.ops[0].operands == function.arguments && function.ops[0].results == function.yields;
+}
+
+Values fold_registers(ThreadBuilder& b, const Values& blocks, int bit, Region function) {
+  Values low;
+  Values high;
+  for (const Value block : blocks) {
+    low.push_back(b.half(block, bit, false));
+    high.push_back(b.half(block, bit, true));
+  }
+  return b.combine(std::move(function), low, high);
+}
+
+/// Two lanes work out the same result, and their copies must not differ by a rounding. So they take the operands in the
+/// same order, and neither fuses its own element's last multiplication into the sum.
+Values fold_lanes(ThreadBuilder& b, const Values& blocks, int bit, Region function) {
+  const bool ordered = !is_symmetric(function);
+  Values low;
+  Values high;
+  for (const Value own : blocks) {
+    const Value other = b.make(Opcode::shuffle_xor, own, b.type(own), 1 << bit);
+    const Value upper = b.thread_has(bit, own);
+    low.push_back(ordered ? b.compute(Opcode::select, {upper, other, own}) : own);
+    high.push_back(ordered ? b.compute(Opcode::select, {upper, own, other}) : other);
+  }
+  walk(function, [&](Op& op) {
+    if (op.opcode == Opcode::add && b.type(op.result()).dtype.is_floating()) op.opcode = Opcode::add_rn;
+  });
+  return b.combine(std::move(function), low, high);
+}
+
+}  // namespace
+
+Values lower_reduce(ThreadBuilder& b, Values blocks, Layout layout, const LinearMap& axis, Combiner combiner) {
+  const auto fold_within_warps = [&] {
+    for (const std::uint32_t bit : axis) {
+      if (const int held = position(layout.registers, bit); held >= 0) {
+        blocks = fold_registers(b, blocks, held, combiner());
+        layout.registers.erase(layout.registers.begin() + held);
+      }
+    }
+    for (const std::uint32_t bit : axis) {
+      if (const int held = position(layout.lanes(), bit); held >= 0) {
+        blocks = fold_lanes(b, blocks, held, combiner());
+        layout.threads[held] = 0;
+      }
+    }
+  };
+
+  fold_within_warps();
+  Layout near = layout.out_of_warps(axis, false);
+  if (near.register_bits() > max_gathered_register_bits) near = layout.out_of_warps(axis, true);
+  blocks = exchange(b, blocks, layout, near);
+  layout = near;
+  fold_within_warps();
+  return blocks;
+}
+
+}  // namespace tegula::codegen
