@@ -43,7 +43,8 @@ Value ThreadBuilder::linear(Value x, const LinearMap& images) {
   return make(Opcode::linear, x, type(x), Numbers(images.begin(), images.end()));
 }
 
-Value ThreadBuilder::index(const LinearMap& by_register, const LinearMap& by_thread) {
+Value ThreadBuilder::index(const LinearMap& by_register, LinearMap by_thread) {
+  by_thread.resize(thread_bits_);
   const Value thread = linear(make(Opcode::thread_id, {}, {int32}), by_thread);
   if (by_register.empty()) return thread;
   // Bits that no thread sets are added, not XORed, so that they can end up as an instruction's immediate offset.

@@ -13,7 +13,9 @@ using Combiner = llvm::function_ref<ir::Region()>;
 /// Builds one thread's code, in which a value is a row of registers, or a scalar if there is only one.
 class ThreadBuilder : public ir::Builder {
  public:
-  using Builder::Builder;
+  ThreadBuilder(ir::Function& function, int thread_bits) : Builder(function), thread_bits_(thread_bits) {}
+
+  int threads() const { return 1 << thread_bits_; }
 
   static ir::Type registers(DType dtype, int bits) {
     return bits == 0 ? ir::Type{dtype} : ir::Type{dtype, {1 << bits}};
@@ -35,8 +37,8 @@ class ThreadBuilder : public ir::Builder {
 
   /// `images(x)`, for an int32 that has no other bits.
   ir::Value linear(ir::Value x, const LinearMap& images);
-  /// The int32 `by_register(r) ^ by_thread(t)` in register r of thread t.
-  ir::Value index(const LinearMap& by_register, const LinearMap& by_thread);
+  /// The int32 `by_register(r) ^ by_thread(t)` in register r of thread t. Bits past the end of `by_thread` give 0.
+  ir::Value index(const LinearMap& by_register, LinearMap by_thread);
   /// Whether this bit of the thread's number is set, in as many registers as `like` has.
   ir::Value thread_has(int bit, ir::Value like);
   /// The mask, and false in the threads that hold only copies.
@@ -58,6 +60,7 @@ class ThreadBuilder : public ir::Builder {
     std::uint32_t first;
   };
 
+  int thread_bits_;
   llvm::DenseMap<ir::Value, Pick> picks_;
 };
 

@@ -14,9 +14,9 @@ class Lowering {
  public:
   Lowering(const Function& old, Function& fresh, const Layouts& layouts, int thread_bits)
       : old_(old),
-        b_(fresh),
+        b_(fresh, thread_bits),
         layouts_(layouts),
-        thread_bits_(thread_bits),
+
         origins_(find_origins(old)),
         effects_(find_effects(old, origins_)),
         lowered_(old.types.size()) {}
@@ -76,7 +76,7 @@ class Lowering {
     Op same{op.opcode, operands, {}, op.numbers, op.location, op.access};
     for (const Region& inner : op.regions) same.regions.push_back(lower(inner));
     same.results = define(op.results);
-    if (op.opcode == Opcode::barrier) same.numbers = {1 << thread_bits_};
+    if (op.opcode == Opcode::barrier) same.numbers = {b_.threads()};
     if (op.category() != Category::memory || (op.opcode == Opcode::load && !may_race(op))) {
       return b_.append(std::move(same)).results;
     }
@@ -100,7 +100,7 @@ class Lowering {
   const Function& old_;
   ThreadBuilder b_;
   const Layouts& layouts_;
-  int thread_bits_;
+
   Origins origins_;
   Effects effects_;
   std::vector<int> uses_ = count_uses(old_);

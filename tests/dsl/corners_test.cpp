@@ -24,6 +24,17 @@ TEST(Corners, ACombiningFunctionMayAskAboutTheGrid) {
   });
 }
 
+TEST(Corners, AScanMayTakeItsLanesOutOfOrder) {
+  run([] {
+    const Block a = random_block(int32, {4, 16, 2}, 0, 99);
+    const auto shuffled = [&](int i) { return a[i / 32 * 32 + i % 2 * 16 + i % 32 / 2]; };
+    const Tensor x = tl::reshape(tl::trans(tl::reshape(given(a), {4, 2, 16})), {4, 32});
+    Value total = 0;
+    const Block sums = generate(int32, {4, 32}, [&](int i) { return total = (i % 32 == 0 ? 0 : total) + shuffled(i); });
+    expect(tl::cumsum(x, 1), sums);
+  });
+}
+
 TEST(Corners, MultipleOfSpeaksOfRunsThatWereWidened) {
   run([] {
     const Tensor i = tl::arange(0, 32);
