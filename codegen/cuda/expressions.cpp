@@ -94,6 +94,12 @@ bool is_safe(Opcode opcode, const Expression& right, DType dtype) {
   }
 }
 
+bool negates(Opcode opcode, ArrayRef<Expression> operands) {
+  const auto is_minus_one = [](const Expression& x) { return static_cast<std::int32_t>(x.constant.value_or(0)) == -1; };
+  return opcode == Opcode::sub ? operands[0].constant == 0
+                               : opcode == Opcode::mul && llvm::any_of(operands, is_minus_one);
+}
+
 Expression arithmetic(Opcode opcode, ArrayRef<Expression> operands, DType dtype, Prelude& prelude) {
   if (opcode == Opcode::neg) return {"-" + within(operands[0], Binding::primary), Binding::cast};
   if (dtype.is_bool() && opcode == Opcode::bit_and) return infix(operands[0], "&&", operands[1]);
@@ -108,6 +114,7 @@ Expression arithmetic(Opcode opcode, ArrayRef<Expression> operands, DType dtype,
   for (const Expression& x : operands) inputs.push_back(by_sign ? as_number(x, dtype) : narrow ? cast("u32", x) : x);
   const Expression result = is_safe(opcode, operands.back(), dtype) ? infix(inputs[0], sign_of(opcode), inputs[1])
                                                                     : call(prelude.use(to_string(opcode)), inputs);
+  if (dtype.is_int() && dtype.itemsize() == 4 && negates(opcode, operands)) return call(prelude.use("opaque"), result);
   if (dtype.is_bool()) return cast("bool", infix(result, "&", number(1)));
   return narrow || by_sign ? cast(c_type(dtype), result) : result;
 }

@@ -251,13 +251,18 @@ template <class T> TL_DEVICE T shr(T a, T b) {
 TL_DEVICE u32 umulhi(u32 a, u32 b) { return __umulhi(a, b); }
 TL_DEVICE u64 umulhi(u64 a, u64 b) { return __umul64hi(a, b); }
 
+/// opaque
+// Gives x, in a way that ptxas cannot see through. On sm_90 and sm_100, ptxas 13.0 fuses two 32-bit maxima into one
+// instruction and can lose an operand's negation on the way. So negations and extremes both pass through here.
+TL_DEVICE u32 opaque(u32 x) { asm("prmt.b32 %0, %0, 0, 0x3210;" : "+r"(x)); return x; }
+
 /// min
-template <class T> TL_DEVICE T min(T a, T b) { return a < b ? a : b; }
+template <class T> TL_DEVICE T min(T a, T b) { return sizeof(T) == 4 ? (T)opaque(a < b ? a : b) : a < b ? a : b; }
 TL_DEVICE float min(float a, float b) { return ::fminf(a, b); }
 TL_DEVICE double min(double a, double b) { return ::fmin(a, b); }
 
 /// max
-template <class T> TL_DEVICE T max(T a, T b) { return a > b ? a : b; }
+template <class T> TL_DEVICE T max(T a, T b) { return sizeof(T) == 4 ? (T)opaque(a > b ? a : b) : a > b ? a : b; }
 TL_DEVICE float max(float a, float b) { return ::fmaxf(a, b); }
 TL_DEVICE double max(double a, double b) { return ::fmax(a, b); }
 

@@ -35,6 +35,20 @@ TEST(Corners, AScanMayTakeItsLanesOutOfOrder) {
   });
 }
 
+// See `opaque` in the prelude.
+TEST(Corners, AnExtremeOfNegatedIntegersKeepsTheirSigns) {
+  run([] {
+    const Block a = random_block(int32, {128, 4}, 1, 999);
+    const Block highest = generate(int32, {128}, [&](int i) {
+      return -std::min({a[4 * i], a[4 * i + 1], a[4 * i + 2], a[4 * i + 3]});
+    });
+    const auto larger = [](const Tensor& p, const Tensor& q) { return tl::where(p > q, p, q); };
+    expect(tl::max(-given(a), 1), highest);
+    expect(tl::reduce(-given(a), 1, larger), highest);
+    expect(tl::reduce(given(a) * -1, 1, larger), highest);
+  });
+}
+
 TEST(Corners, MultipleOfSpeaksOfRunsThatWereWidened) {
   run([] {
     const Tensor i = tl::arange(0, 32);

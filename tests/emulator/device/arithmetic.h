@@ -49,6 +49,7 @@ T shr(T a, T b) {
   return static_cast<u64>(b) <= last ? a >> b : a >> last >> 1;
 }
 
+inline u32 opaque(u32 x) { return x; }
 inline u32 umulhi(u32 a, u32 b) { return static_cast<u64>(a) * b >> 32; }
 inline u64 umulhi(u64 a, u64 b) { return static_cast<__uint128_t>(a) * b >> 64; }
 
