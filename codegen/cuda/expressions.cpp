@@ -94,8 +94,10 @@ bool is_safe(Opcode opcode, const Expression& right, DType dtype) {
   }
 }
 
-bool negates(Opcode opcode, ArrayRef<Expression> operands) {
-  const auto is_minus_one = [](const Expression& x) { return static_cast<std::int32_t>(x.constant.value_or(0)) == -1; };
+/// Whether it is a negation that ptxas may get wrong: see `opaque` in the prelude.
+bool is_fragile_negation(Opcode opcode, ArrayRef<Expression> operands, DType dtype) {
+  const auto is_minus_one = [&](const Expression& x) { return x.constant == wrap(~Cell{0}, dtype); };
+  if (!dtype.is_int() || dtype.itemsize() == 8) return false;
   return opcode == Opcode::sub ? operands[0].constant == 0
                                : opcode == Opcode::mul && llvm::any_of(operands, is_minus_one);
 }
@@ -112,9 +114,9 @@ Expression arithmetic(Opcode opcode, ArrayRef<Expression> operands, DType dtype,
                                 opcode == Opcode::min || opcode == Opcode::max);
   SmallVector<Expression, 3> inputs;
   for (const Expression& x : operands) inputs.push_back(by_sign ? as_number(x, dtype) : narrow ? cast("u32", x) : x);
-  const Expression result = is_safe(opcode, operands.back(), dtype) ? infix(inputs[0], sign_of(opcode), inputs[1])
-                                                                    : call(prelude.use(to_string(opcode)), inputs);
-  if (dtype.is_int() && dtype.itemsize() == 4 && negates(opcode, operands)) return call(prelude.use("opaque"), result);
+  Expression result = is_safe(opcode, operands.back(), dtype) ? infix(inputs[0], sign_of(opcode), inputs[1])
+                                                              : call(prelude.use(to_string(opcode)), inputs);
+  if (is_fragile_negation(opcode, operands, dtype)) result = call(prelude.use("opaque"), result);
   if (dtype.is_bool()) return cast("bool", infix(result, "&", number(1)));
   return narrow || by_sign ? cast(c_type(dtype), result) : result;
 }

@@ -253,7 +253,8 @@ TL_DEVICE u64 umulhi(u64 a, u64 b) { return __umul64hi(a, b); }
 
 /// opaque
 // Gives x, in a way that ptxas cannot see through. On sm_90 and sm_100, ptxas 13.0 fuses two 32-bit maxima into one
-// instruction and can lose an operand's negation on the way. So negations and extremes both pass through here.
+// instruction and can lose an operand's negation on the way. It also negates 16 bits in 32 and does not wrap the
+// result. So negations and extremes pass through here.
 TL_DEVICE u32 opaque(u32 x) { asm("prmt.b32 %0, %0, 0, 0x3210;" : "+r"(x)); return x; }
 
 /// min

@@ -49,6 +49,19 @@ TEST(Corners, AnExtremeOfNegatedIntegersKeepsTheirSigns) {
   });
 }
 
+TEST(Corners, NegatingTheLeastNarrowIntegerWraps) {
+  for (const DType type : {int8, int16}) {
+    run([&] {
+      const Tensor x = given({type, {least(type), 5}});
+      for (const Tensor& negated : {-x, x * -1}) {
+        expect(negated.to(int16).to(int32), {int32, {least(type), -5}});
+        expect(negated.to(int16) >> 1, {int16, {least(type) / 2, -3}});
+      }
+      expect(tl::abs(x).to(int32), {int32, {least(type), 5}});
+    });
+  }
+}
+
 TEST(Corners, MultipleOfSpeaksOfRunsThatWereWidened) {
   run([] {
     const Tensor i = tl::arange(0, 32);
