@@ -123,8 +123,8 @@ Expression arithmetic(Opcode opcode, ArrayRef<Expression> operands, DType dtype,
 
 Expression conversion(const Expression& x, DType from, DType to, Rounding rounding, Prelude& prelude) {
   const char* suffix = rounding == Rounding::toward_zero ? "_rtz" : "";
-  if (from.is_floating() && from.itemsize() == 2) return call(prelude.use("from_" + c_type(from)), x);
-  if (to.is_floating() && to.itemsize() == 2) return call(prelude.use("to_" + c_type(to) + suffix), x);
+  if (is_half(from)) return call(prelude.use("from_" + c_type(from)), x);
+  if (is_half(to)) return call(prelude.use("to_" + c_type(to) + suffix), x);
   if (to.is_bool()) return infix(x, "!=", number(0));
   if (from.is_floating() && to.is_int()) {
     const char sign = to.is_int_signed() || to.itemsize() < 4 ? 'i' : 'u';

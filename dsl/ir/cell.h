@@ -13,6 +13,8 @@ using Cell = std::uint64_t;
 
 enum class Rounding : std::uint8_t { nearest_even, toward_zero };
 
+constexpr bool is_half(DType dtype) { return dtype == float16 || dtype == bfloat16; }
+
 /// Keeps the low bits that the type has room for, and extends them.
 constexpr Cell wrap(Cell bits, DType dtype) {
   const int spare = 64 - dtype.primitive_bitwidth();

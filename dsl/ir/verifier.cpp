@@ -5,8 +5,6 @@
 namespace tegula::ir {
 namespace {
 
-bool is_half(DType dtype) { return dtype == float16 || dtype == bfloat16; }
-
 bool belongs(DType dtype, Domain domain) {
   const bool real = dtype.is_floating() && !is_half(dtype);
   switch (domain) {

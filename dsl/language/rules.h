@@ -8,7 +8,7 @@
 
 namespace tegula {
 
-inline bool is_half(DType dtype) { return dtype.is_floating() && dtype.primitive_bitwidth() == 16; }
+using ir::is_half;
 
 inline DType integer_type(int bits, bool is_signed) {
   return {is_signed ? DType::Kind::signed_integer : DType::Kind::unsigned_integer, bits};
