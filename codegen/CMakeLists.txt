@@ -1,7 +1,8 @@
 # The prelude is compiled in as a string.
-file(READ cuda/prelude.cuh prelude)
-file(CONFIGURE OUTPUT prelude.inc CONTENT "R\"prelude(@prelude@)prelude\"" @ONLY)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS cuda/prelude.cuh)
+file(READ cuda/prelude.cuh basics)
+file(READ cuda/tensor_cores.cuh tensor_cores)
+file(CONFIGURE OUTPUT prelude.inc CONTENT "R\"prelude(@basics@@tensor_cores@)prelude\"" @ONLY)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS cuda/prelude.cuh cuda/tensor_cores.cuh)
 
 tegula_add_layer(tegula_codegen
   analysis/contiguity.cpp

@@ -11,6 +11,7 @@ tegula_add_layer(tegula_dsl
   language/blocks.cpp
   language/combine.cpp
   language/control.cpp
+  language/dot.cpp
   language/hints.cpp
   language/math.cpp
   language/memory.cpp

@@ -7,14 +7,22 @@ namespace tegula {
 
 std::string to_string(DType dtype) {
   if (dtype.is_ptr()) return "*" + to_string(dtype.element_ty());
+  if (dtype.is_fp8()) return dtype == float8e4nv ? "fp8e4nv" : "fp8e5";
   const char* kind = dtype == bfloat16 ? "bf" : dtype.is_floating() ? "fp" : "int";
   return sformat("{}{}{}", dtype.is_int_unsigned() && !dtype.is_bool() ? "u" : "", kind, dtype.primitive_bitwidth());
 }
 
-Float16::Float16(double value) : bits(static_cast<std::uint16_t>(ir::from_real(value, float16))) {}
-Float16::operator float() const { return static_cast<float>(ir::to_real(bits, float16)); }
+template <DType::Kind KIND, class Bits>
+NarrowFloat<KIND, Bits>::NarrowFloat(double value) : bits(static_cast<Bits>(ir::from_real(value, dtype))) {}
 
-BFloat16::BFloat16(double value) : bits(static_cast<std::uint16_t>(ir::from_real(value, bfloat16))) {}
-BFloat16::operator float() const { return static_cast<float>(ir::to_real(bits, bfloat16)); }
+template <DType::Kind KIND, class Bits>
+NarrowFloat<KIND, Bits>::operator float() const {
+  return static_cast<float>(ir::to_real(bits, dtype));
+}
+
+template struct NarrowFloat<DType::Kind::ieee_float, std::uint16_t>;
+template struct NarrowFloat<DType::Kind::brain_float, std::uint16_t>;
+template struct NarrowFloat<DType::Kind::e4m3, std::uint8_t>;
+template struct NarrowFloat<DType::Kind::e5m2, std::uint8_t>;
 
 }  // namespace tegula

@@ -3,6 +3,7 @@ tegula_add_layer(tegula_runtime
   binding.cpp
   cpu/blocks.cpp
   cpu/compute.cpp
+  cpu/dot.cpp
   cpu/frame.cpp
   cpu/heap.cpp
   cpu/interpreter.cpp

@@ -6,7 +6,7 @@ namespace tegula::codegen {
 namespace {
 
 std::int64_t wrapped(std::uint64_t number, int width) {
-  return static_cast<std::int64_t>(ir::wrap(number, DType(DType::Kind::signed_integer, width)));
+  return static_cast<std::int64_t>(ir::wrap(number, ir::integer_type(width, true)));
 }
 
 template <class Test>

@@ -47,7 +47,7 @@ Expression literal(Cell cell, DType dtype, Prelude& prelude) {
     return {text + (dtype == float32 ? "f" : ""), std::signbit(value) ? Binding::cast : Binding::primary};
   }
   if (dtype.is_int_signed() && as_signed < 0 && as_signed > INT32_MIN) return cast(c_type(dtype), number(as_signed));
-  const Cell bits = wrap(cell, DType(DType::Kind::unsigned_integer, dtype.primitive_bitwidth()));
+  const Cell bits = wrap(cell, integer_type(dtype.primitive_bitwidth(), false));
   const Expression plain{sformat("{}{}", bits, dtype.itemsize() == 8 ? "ull" : "u")};
   return dtype.is_int() && dtype.itemsize() >= 4 ? plain : cast(c_type(dtype), plain);
 }
@@ -123,8 +123,8 @@ Expression arithmetic(Opcode opcode, ArrayRef<Expression> operands, DType dtype,
 
 Expression conversion(const Expression& x, DType from, DType to, Rounding rounding, Prelude& prelude) {
   const char* suffix = rounding == Rounding::toward_zero ? "_rtz" : "";
-  if (is_half(from)) return call(prelude.use("from_" + c_type(from)), x);
-  if (is_half(to)) return call(prelude.use("to_" + c_type(to) + suffix), x);
+  if (is_narrow_float(from)) return call(prelude.use("from_" + c_type(from)), x);
+  if (is_narrow_float(to)) return call(prelude.use("to_" + c_type(to) + suffix), x);
   if (to.is_bool()) return infix(x, "!=", number(0));
   if (from.is_floating() && to.is_int()) {
     const char sign = to.is_int_signed() || to.itemsize() < 4 ? 'i' : 'u';
@@ -184,7 +184,7 @@ Expression spell(const Function& function, const Op& op, ArrayRef<Expression> op
               Binding::loose};
     case Opcode::cast: return conversion(operands[0], last, dtype, static_cast<Rounding>(op.numbers[0]), prelude);
     case Opcode::bitcast:
-      if (dtype.itemsize() == 2 || (!dtype.is_floating() && !last.is_floating()))
+      if (dtype.itemsize() <= 2 || (!dtype.is_floating() && !last.is_floating()))
         return cast(c_type(dtype), operands[0]);
       return call(sformat("{}<{}>", prelude.use("bit_cast"), c_type(dtype)), operands);
     case Opcode::offset: return infix(operands[0], "+", as_number(operands[1], last));

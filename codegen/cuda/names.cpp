@@ -14,7 +14,7 @@ constexpr std::string_view reserved =
     " mutable namespace new noexcept not not_eq nullptr operator or or_eq private protected public register"
     " reinterpret_cast requires return short signed sizeof static static_assert static_cast struct switch template this"
     " thread_local throw true try typedef typeid typename typeof union unsigned using virtual void volatile wchar_t"
-    " while xor xor_eq NULL linux unix u8 u16 u32 u64 i8 i16 i32 i64 f16 bf16 tl r ";
+    " while xor xor_eq NULL linux unix u8 u16 u32 u64 i8 i16 i32 i64 f16 bf16 e4m3 e5m2 tl r ";
 
 std::string identifier(std::string_view name) {
   std::string plain;

@@ -18,7 +18,7 @@ constexpr std::string_view source =
 constexpr std::string_view type_names =
     "using u8 = unsigned char; using u16 = unsigned short; using u32 = unsigned; using u64 = unsigned long long;\n"
     "using i8 = signed char; using i16 = short; using i32 = int; using i64 = long long;\n"
-    "using f16 = u16; using bf16 = u16;\n";
+    "using f16 = u16; using bf16 = u16; using e4m3 = u8; using e5m2 = u8;\n";
 
 struct Paragraph {
   std::string_view name;
@@ -78,6 +78,7 @@ char register_constraint(DType element) {
 std::string c_type(DType dtype) {
   if (dtype.is_ptr()) return c_type(dtype.element_ty()) + "*";
   if (dtype.is_int()) return dtype.is_bool() ? "bool" : sformat("u{}", dtype.primitive_bitwidth());
+  if (dtype.is_fp8()) return dtype == float8e4nv ? "e4m3" : "e5m2";
   return dtype == float64 ? "double" : dtype == float32 ? "float" : dtype == float16 ? "f16" : "bf16";
 }
 

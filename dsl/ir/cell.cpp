@@ -7,40 +7,45 @@
 namespace tegula::ir {
 namespace {
 
-/// A float of 16 bits.
-struct HalfFormat {
-  explicit HalfFormat(DType dtype)
-      : fraction_bits(dtype == float16 ? 10 : 7),
-        least_exponent(dtype == float16 ? -14 : -126),
-        infinity(0x7fff >> fraction_bits << fraction_bits) {}
-
+/// A float of 8 or 16 bits.
+struct NarrowFormat {
   int fraction_bits;
   int least_exponent;
-  Cell infinity;
+  Cell sign;
+  Cell largest;  // the greatest finite magnitude
+  bool has_infinity;
 };
 
-double widen(Cell cell, HalfFormat format) {
-  const Cell magnitude = cell & 0x7fff;
-  const int steps = std::max(static_cast<int>(magnitude >> format.fraction_bits) - 1, 0);
-  const auto significand = static_cast<double>(magnitude - (static_cast<Cell>(steps) << format.fraction_bits));
-  const double value = magnitude > format.infinity ? NAN
-                       : magnitude == format.infinity
-                           ? INFINITY
-                           : std::ldexp(significand, format.least_exponent + steps - format.fraction_bits);
-  return cell & 0x8000 ? -value : value;
+NarrowFormat format_of(DType dtype) {
+  if (dtype == float16) return {10, -14, 0x8000, 0x7bff, true};
+  if (dtype == bfloat16) return {7, -126, 0x8000, 0x7f7f, true};
+  if (dtype == float8e5) return {2, -14, 0x80, 0x7b, true};
+  return {3, -6, 0x80, 0x7e, false};
 }
 
-Cell narrow(double value, HalfFormat format, Rounding rounding) {
-  if (std::isnan(value)) return 0x7fff;
-  const Cell sign = std::signbit(value) ? 0x8000 : 0;
-  if (std::isinf(value)) return sign | format.infinity;
+double widen(Cell cell, DType dtype) {
+  const NarrowFormat format = format_of(dtype);
+  const Cell magnitude = cell & (format.sign - 1);
+  const int steps = std::max(static_cast<int>(magnitude >> format.fraction_bits) - 1, 0);
+  const auto significand = static_cast<double>(magnitude - (static_cast<Cell>(steps) << format.fraction_bits));
+  double value = std::ldexp(significand, format.least_exponent + steps - format.fraction_bits);
+  if (magnitude > format.largest) value = format.has_infinity && magnitude == format.largest + 1 ? INFINITY : NAN;
+  return cell & format.sign ? -value : value;
+}
+
+Cell narrow(double value, DType dtype, Rounding rounding) {
+  const NarrowFormat format = format_of(dtype);
+  if (std::isnan(value)) return format.sign - 1;
+  const Cell sign = std::signbit(value) ? format.sign : 0;
+  const Cell overflow = dtype.is_fp8() ? format.largest : format.largest + 1;
+  if (std::isinf(value)) return sign | overflow;
   const bool nearest = rounding == Rounding::nearest_even;
   const int exponent = value == 0 ? format.least_exponent : std::max(std::ilogb(value), format.least_exponent);
   const double scaled = std::ldexp(std::abs(value), format.fraction_bits - exponent);
   // The significand's leading one adds to the exponent field, and so does a carry out of the rounding.
   const Cell bits = (static_cast<Cell>(exponent - format.least_exponent) << format.fraction_bits) +
                     static_cast<Cell>(nearest ? std::nearbyint(scaled) : scaled);
-  return sign | std::min(bits, nearest ? format.infinity : format.infinity - 1);
+  return sign | std::min(bits, nearest ? overflow : format.largest);
 }
 
 template <class Integer>
@@ -59,12 +64,12 @@ Cell real_to_integer(double value) {
 double to_real(Cell cell, DType dtype) {
   if (dtype == float64) return std::bit_cast<double>(cell);
   if (dtype == float32) return std::bit_cast<float>(static_cast<std::uint32_t>(cell));
-  return widen(cell, HalfFormat(dtype));
+  return widen(cell, dtype);
 }
 
 Cell from_real(double value, DType dtype, Rounding rounding) {
   if (dtype == float64) return std::bit_cast<Cell>(value);
-  if (dtype != float32) return narrow(value, HalfFormat(dtype), rounding);
+  if (dtype != float32) return narrow(value, dtype, rounding);
   const auto nearest = static_cast<float>(value);
   const bool overshot = rounding == Rounding::toward_zero && std::abs(nearest) > std::abs(value);
   return std::bit_cast<std::uint32_t>(nearest) - (overshot ? 1 : 0);

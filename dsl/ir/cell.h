@@ -13,7 +13,15 @@ using Cell = std::uint64_t;
 
 enum class Rounding : std::uint8_t { nearest_even, toward_zero };
 
-constexpr bool is_half(DType dtype) { return dtype == float16 || dtype == bfloat16; }
+/// Whether it is fp16, bf16 or an fp8.
+constexpr bool is_narrow_float(DType dtype) { return dtype.is_floating() && dtype.itemsize() < 4; }
+
+constexpr DType integer_type(int bits, bool is_signed) {
+  return {is_signed ? DType::Kind::signed_integer : DType::Kind::unsigned_integer, bits};
+}
+
+/// The bits of an fp32 that tf32 keeps.
+inline constexpr Cell tf32_bits = 0xffffe000;
 
 /// Keeps the low bits that the type has room for, and extends them.
 constexpr Cell wrap(Cell bits, DType dtype) {

@@ -6,7 +6,7 @@ namespace tegula::ir {
 namespace {
 
 bool belongs(DType dtype, Domain domain) {
-  const bool real = dtype.is_floating() && !is_half(dtype);
+  const bool real = dtype.is_floating() && !is_narrow_float(dtype);
   switch (domain) {
     case Domain::number: return real || dtype.is_int();
     case Domain::integer: return dtype.is_int();
@@ -96,8 +96,8 @@ class Verifier {
     } else if (op.opcode == Opcode::select) {
       typed = first == int1 && all_are(operands.drop_front(), result);
     } else if (op.opcode == Opcode::cast) {
-      typed = !first.is_ptr() && !result.dtype.is_ptr() && (!is_half(first) || result.dtype == float32) &&
-              (!is_half(result.dtype) || first == float32);
+      typed = !first.is_ptr() && !result.dtype.is_ptr() && (!is_narrow_float(first) || result.dtype == float32) &&
+              (!is_narrow_float(result.dtype) || first == float32);
     } else if (op.opcode == Opcode::bitcast) {
       typed = first.primitive_bitwidth() == result.dtype.primitive_bitwidth();
     } else if (op.opcode == Opcode::offset) {
@@ -138,6 +138,7 @@ class Verifier {
   void check_collective(const Op& op) const {
     require(!op.operands.empty() && !op.results.empty(), "it needs operands and results");
     Type shaped = type(op.operands[0]);
+    if (op.opcode == Opcode::dot) return check_dot(op);
     if (op.opcode == Opcode::histogram) {
       require(type(op.operands[1]) == shaped.with(int1), "it needs a mask");
       require(type(op.result()).dtype == int32 && type(op.result()).rank() == 1, "it gives a row of int32");
@@ -157,6 +158,20 @@ class Verifier {
       const DType dtype = type(op.opcode == Opcode::each ? yield : operand).dtype;
       require(type(yield) == Type{dtype} && type(result) == shaped.with(dtype), "types differ");
     }
+  }
+
+  void check_dot(const Op& op) const {
+    const Type& a = type(op.operands[0]);
+    const Type& b = type(op.operands[1]);
+    const Type& sums = type(op.operands[2]);
+    require(a.rank() >= 2 && b.rank() >= 2 && sums == type(op.result()), "it needs matrices");
+    Numbers shape = a.shape;
+    shape.back() = b.shape.back();
+    require(sums.shape == shape, "shapes differ");
+    shape.end()[-2] = a.shape.back();
+    require(b.shape == shape, "shapes differ");
+    require(a.dtype == b.dtype || (a.dtype.is_fp8() && b.dtype.is_fp8()), "types differ");
+    require(sums.dtype == (a.dtype.is_int() ? int32 : a.dtype == float64 ? float64 : float32), "types differ");
   }
 
   void check_control(const Op& op) const {

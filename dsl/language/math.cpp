@@ -108,7 +108,7 @@ Tensor abs(const Operand& x) {
 Tensor sigmoid(const Operand& x) {
   const Call call(x);
   const DType dtype = type_of(x).dtype;
-  return cast(1 / (1 + exp(-cast(x, is_half(dtype) ? float32 : dtype))), dtype);
+  return cast(1 / (1 + exp(-cast(x, is_narrow_float(dtype) ? float32 : dtype))), dtype);
 }
 
 Tensor cdiv(const Operand& a, const Operand& b) {

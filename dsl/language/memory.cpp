@@ -59,8 +59,9 @@ Tensor atomic(Opcode opcode, const Operand& pointer, const Operand& mask, std::i
   const int bits = element.primitive_bitwidth();
   const bool moves_bits = opcode == Opcode::atomic_xchg || opcode == Opcode::atomic_cas;
   const bool supported = opcode == Opcode::atomic_cas ? bits >= 16
-                         : element.is_floating()      ? opcode == Opcode::atomic_add || (moves_bits && bits >= 32)
-                                                      : bits >= 32;
+                         : element.is_floating()
+                             ? bits >= (moves_bits ? 32 : 16) && (moves_bits || opcode == Opcode::atomic_add)
+                             : bits >= 32;
   if (!supported) refuse("{} does not support {}", opcode, element);
   return access(opcode, pointer, mask, values, moves_bits ? integer_type(bits, false) : element,
                 {.order = choose("sem", options.sem, {"acq_rel", "acquire", "release", "relaxed"}, "acq_rel"),

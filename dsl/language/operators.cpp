@@ -22,7 +22,7 @@ DType quotient_dtype(std::string_view name, const Operand& a, const Operand& b) 
   if (dtype.is_int() && !literal_adapts && type_of(a).dtype.is_int_signed() != type_of(b).dtype.is_int_signed()) {
     refuse("{} cannot take {} and {}, which differ in signedness. Cast one of them", name, type_of(a), type_of(b));
   }
-  return is_half(dtype) ? float32 : dtype;
+  return is_narrow_float(dtype) ? float32 : dtype;
 }
 
 Tensor divide(std::string_view name, Opcode opcode, const Operand& a, const Operand& b) {

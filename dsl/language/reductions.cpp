@@ -19,8 +19,10 @@ DType sum_dtype(DType dtype) {
   return dtype.is_int() && dtype.primitive_bitwidth() < 32 ? integer_type(32, dtype.is_int_signed()) : dtype;
 }
 
-/// x as it is added up for a result of this type: fp16 and bf16 in fp32, so that they are rounded once.
-Tensor addends(const Operand& x, DType result) { return cast(x, result).to(is_half(result) ? float32 : result); }
+/// x as it is added up for a result of this type: narrow floats in fp32, so that they are rounded once.
+Tensor addends(const Operand& x, DType result) {
+  return cast(x, result).to(is_narrow_float(result) ? float32 : result);
+}
 
 Tensor extreme(bool greatest, const Operand& x, Axis axis, const ReduceOptions& options) {
   const Call call(x);

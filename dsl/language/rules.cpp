@@ -17,6 +17,8 @@ DType promote_tensors(DType a, DType b) {
     if (a == real || b == real) return real;
   }
   if (a == bfloat16 || b == bfloat16) return a == b ? a : float32;
+  if (a.is_fp8() && b.is_fp8()) return a == b ? a : float16;
+  if (a.is_fp8() || b.is_fp8()) refuse("cannot combine {} and {}. Cast one of them", a, b);
   if (a.primitive_bitwidth() == b.primitive_bitwidth()) return a.is_int_unsigned() ? a : b;
   return a.primitive_bitwidth() > b.primitive_bitwidth() ? a : b;
 }
@@ -84,9 +86,9 @@ Value convert(Value value, DType dtype, ir::Rounding rounding) {
     if (!dtype.is_ptr()) return convert(bitcast(value, int64), dtype);
     return bitcast(from.is_ptr() ? value : convert(value, int64), dtype);
   }
-  if (from == float64 && is_half(dtype)) {
+  if (from == float64 && is_narrow_float(dtype)) {
     value = round_to_odd(value);
-  } else if (is_half(from) || is_half(dtype)) {
+  } else if (is_narrow_float(from) || is_narrow_float(dtype)) {
     value = builder().cast(value, float32);
   }
   return builder().cast(value, dtype, rounding);
@@ -160,7 +162,7 @@ Tensor compute(std::string_view name, Opcode opcode, ir::Values operands) {
   if (operation.domain == ir::Domain::real && !type.dtype.is_floating()) {
     refuse("{} takes floats, but got {}. Cast it with .to(tl::float32)", name, type);
   }
-  if (is_half(type.dtype)) {
+  if (is_narrow_float(type.dtype)) {
     for (Value& operand : operands) operand = convert(operand, float32);
   }
   broadcast_together(name, operands);

@@ -8,11 +8,8 @@
 
 namespace tegula {
 
-using ir::is_half;
-
-inline DType integer_type(int bits, bool is_signed) {
-  return {is_signed ? DType::Kind::signed_integer : DType::Kind::unsigned_integer, bits};
-}
+using ir::integer_type;
+using ir::is_narrow_float;
 
 /// The type of a literal that stands alone.
 DType literal_dtype(const Const& literal);
@@ -39,7 +36,7 @@ void broadcast_together(std::string_view name, llvm::MutableArrayRef<ir::Value> 
 /// A mask as int1, where None stands for true.
 ir::Value mask_or_true(std::string_view name, const Operand& mask);
 
-/// Arithmetic or a comparison on operands of one dtype. It broadcasts them, and takes fp16 and bf16 through fp32.
+/// Arithmetic or a comparison on operands of one dtype. It broadcasts them, and takes narrow floats through fp32.
 Tensor compute(std::string_view name, ir::Opcode opcode, ir::Values operands);
 
 }  // namespace tegula

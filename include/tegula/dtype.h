@@ -11,7 +11,7 @@ namespace tegula {
 /// The type of one element: a boolean, an integer, a float, or a pointer to one of those.
 class DType {
  public:
-  enum class Kind : std::uint8_t { boolean, signed_integer, unsigned_integer, ieee_float, brain_float };
+  enum class Kind : std::uint8_t { boolean, signed_integer, unsigned_integer, ieee_float, brain_float, e4m3, e5m2 };
 
   constexpr DType() = default;
   constexpr DType(Kind kind, int bits, bool pointer = false)
@@ -23,7 +23,8 @@ class DType {
   /// As in Triton, a boolean is an unsigned integer of one bit.
   constexpr bool is_int_unsigned() const { return is(Kind::unsigned_integer) || is_bool(); }
   constexpr bool is_int() const { return is_int_signed() || is_int_unsigned(); }
-  constexpr bool is_floating() const { return is(Kind::ieee_float) || is(Kind::brain_float); }
+  constexpr bool is_floating() const { return is(Kind::ieee_float) || is(Kind::brain_float) || is_fp8(); }
+  constexpr bool is_fp8() const { return is(Kind::e4m3) || is(Kind::e5m2); }
 
   constexpr int primitive_bitwidth() const { return pointer_ ? 64 : bits_; }
   /// Bytes in memory. A boolean takes one.
@@ -58,29 +59,30 @@ inline constexpr DType uint8{DType::Kind::unsigned_integer, 8};
 inline constexpr DType uint16{DType::Kind::unsigned_integer, 16};
 inline constexpr DType uint32{DType::Kind::unsigned_integer, 32};
 inline constexpr DType uint64{DType::Kind::unsigned_integer, 64};
+inline constexpr DType float8e4nv{DType::Kind::e4m3, 8};
+inline constexpr DType float8e5{DType::Kind::e5m2, 8};
 inline constexpr DType float16{DType::Kind::ieee_float, 16};
 inline constexpr DType bfloat16{DType::Kind::brain_float, 16};
 inline constexpr DType float32{DType::Kind::ieee_float, 32};
 inline constexpr DType float64{DType::Kind::ieee_float, 64};
 }  // namespace dtypes
 
-/// An fp16 number on the host. Making one rounds to nearest even.
-struct Float16 {
-  Float16() = default;
-  explicit Float16(double value);
+/// A float of fewer than 32 bits on the host. Making one rounds to nearest even, and an fp8 saturates.
+template <DType::Kind KIND, class Bits>
+struct NarrowFloat {
+  static constexpr DType dtype{KIND, 8 * sizeof(Bits)};
+
+  NarrowFloat() = default;
+  explicit NarrowFloat(double value);
   operator float() const;
 
-  std::uint16_t bits = 0;
+  Bits bits = 0;
 };
 
-/// A bf16 number on the host. Making one rounds to nearest even.
-struct BFloat16 {
-  BFloat16() = default;
-  explicit BFloat16(double value);
-  operator float() const;
-
-  std::uint16_t bits = 0;
-};
+using Float16 = NarrowFloat<DType::Kind::ieee_float, std::uint16_t>;
+using BFloat16 = NarrowFloat<DType::Kind::brain_float, std::uint16_t>;
+using Float8E4 = NarrowFloat<DType::Kind::e4m3, std::uint8_t>;
+using Float8E5 = NarrowFloat<DType::Kind::e5m2, std::uint8_t>;
 
 /// A C++ number that a kernel can hold.
 template <class T>
@@ -89,17 +91,19 @@ concept Number = std::is_arithmetic_v<T> && sizeof(T) <= 8;
 /// A C++ type that has a DType.
 template <class T>
 concept Element =
-    Number<T> || std::same_as<std::remove_cv_t<T>, Float16> || std::same_as<std::remove_cv_t<T>, BFloat16>;
+    Number<T> || std::same_as<std::remove_cv_t<T>, Float16> || std::same_as<std::remove_cv_t<T>, BFloat16> ||
+    std::same_as<std::remove_cv_t<T>, Float8E4> || std::same_as<std::remove_cv_t<T>, Float8E5>;
 
 /// The DType of a C++ type.
 template <Element T>
 inline constexpr DType dtype_of = [] {
-  using Plain = std::remove_cv_t<T>;
-  constexpr int bits = 8 * sizeof(T);
-  if (std::same_as<Plain, bool>) return int1;
-  if (std::same_as<Plain, BFloat16>) return bfloat16;
-  if (!std::integral<Plain>) return DType(DType::Kind::ieee_float, bits);
-  return DType(std::is_signed_v<Plain> ? DType::Kind::signed_integer : DType::Kind::unsigned_integer, bits);
+  if constexpr (Number<T>) {
+    if (std::same_as<std::remove_cv_t<T>, bool>) return int1;
+    if (std::floating_point<T>) return DType(DType::Kind::ieee_float, 8 * sizeof(T));
+    return DType(std::is_signed_v<T> ? DType::Kind::signed_integer : DType::Kind::unsigned_integer, 8 * sizeof(T));
+  } else {
+    return T::dtype;
+  }
 }();
 
 namespace language {

@@ -5,7 +5,10 @@
 #include <tegula/array.h>
 #include <tegula/device.h>
 
+#include <array>
 #include <cstddef>
+#include <cstdint>
+#include <optional>
 
 namespace tegula::kernels {
 
@@ -26,5 +29,45 @@ std::size_t histogram_workspace_bytes(const View& bytes);
 /// 1 + the least flat index of its component, and in `sizes` the component's pixels.
 void connected_components(const View& images, const View& labels, const View& sizes, const Options& options = {});
 std::size_t connected_components_workspace_bytes(const View& images);
+
+/// A linear layer whose K x N weights are chunks, each read from a hashed place in a table. See docs/kernels.md.
+struct RzLinear {
+  std::int64_t chunk_rows = 32;
+  std::int64_t chunk_columns = 64;
+  /// R0 to R7, of which R0 is the modulus.
+  std::array<std::int64_t, 8> hash = {45007, 20011, 38363, 15263, 24507, 36489, 12234, 43027};
+  double scale = 1;
+  /// Whether fp32 is multiplied as tf32.
+  bool tf32 = false;
+};
+
+/// y = scale * x W + bias, for x [..., K], bias [N] and y [..., N], all in the table's type: fp32, fp16 or bf16.
+void rzlinear(const RzLinear& layer, const View& x, const View& table, const std::optional<View>& bias, const View& y,
+              const Options& options = {});
+
+/// Where the gradients go, each in the shape and type of what it is named after. One that is left out is not computed.
+struct RzLinearGradients {
+  std::optional<View> x{};
+  std::optional<View> table{};
+  std::optional<View> bias{};
+};
+
+/// The gradients need not be initialised.
+void rzlinear_gradients(const RzLinear& layer, const View& x, const View& table, const View& grad_y,
+                        const RzLinearGradients& gradients, const Options& options = {});
+std::size_t rzlinear_workspace_bytes(const View& table);
+
+/// Attention that reads in full only the blocks of keys that score well, and a summary of each other block.
+struct SolAttention {
+  /// How many standard deviations above the mean a block must score to be read in full.
+  double tau = 1;
+  /// What scores are multiplied by: 128^-1/2.
+  double scale = 0.08838834764831845;
+};
+
+/// q, k and v are [batch, heads, T, 128] and `out` is [batch, T, heads, 128], all fp32 or all bf16.
+void sol_attention(const SolAttention& settings, const View& q, const View& k, const View& v, const View& out,
+                   const Options& options = {});
+std::size_t sol_attention_workspace_bytes(const View& q);
 
 }  // namespace tegula::kernels

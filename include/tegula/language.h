@@ -3,6 +3,7 @@
 
 #include <tegula/language/blocks.h>
 #include <tegula/language/control.h>
+#include <tegula/language/dot.h>
 #include <tegula/language/hints.h>
 #include <tegula/language/math.h>
 #include <tegula/language/memory.h>

@@ -9,5 +9,6 @@ void move_elements(Frame& frame, const ir::Op& op);
 void reduce(Frame& frame, const ir::Op& op);
 void scan(Frame& frame, const ir::Op& op);
 void histogram(Frame& frame, const ir::Op& op);
+void dot(Frame& frame, const ir::Op& op);
 
 }  // namespace tegula::cpu

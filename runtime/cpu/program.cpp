@@ -62,6 +62,7 @@ void Program::step(const Op& op) {
     case Opcode::reduce: return reduce(frame_, op);
     case Opcode::scan: return scan(frame_, op);
     case Opcode::histogram: return histogram(frame_, op);
+    case Opcode::dot: return dot(frame_, op);
     default: return frame_.compute(op, count);
   }
 }

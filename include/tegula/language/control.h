@@ -4,6 +4,7 @@
 #include <tegula/tensor.h>
 
 #include <iterator>
+#include <optional>
 
 namespace tegula::language {
 
@@ -58,13 +59,15 @@ struct Range {
   std::default_sentinel_t end() const { return {}; }
 
   Tensor start, stop, step;
-  int unroll_factor;
+  int unroll_factor, stages;
   Location location;
 };
 
 }  // namespace detail
 
 struct RangeOptions {
+  /// Overrides the launch's `num_stages` for this loop.
+  std::optional<int> num_stages{};
   /// How many iterations the GPU's code holds side by side. 0 leaves it to the compiler.
   int loop_unroll_factor = 0;
 };
