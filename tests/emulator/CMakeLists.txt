@@ -1,7 +1,7 @@
 # One library stands in for both the CUDA driver and NVRTC.
 add_library(tegula_emulator MODULE
-  compiler.cpp control.cpp driver.cpp driver_kernels.cpp entry_points.cpp fiber.cpp global_memory.cpp launch.cpp
-  numbers.cpp nvrtc.cpp program.cpp shared_memory.cpp)
+  compiler.cpp control.cpp descriptor.cpp driver.cpp driver_kernels.cpp entry_points.cpp fiber.cpp global_memory.cpp
+  launch.cpp numbers.cpp nvrtc.cpp products.cpp program.cpp shared_memory.cpp tensor_cores.cpp)
 set_target_properties(tegula_emulator PROPERTIES CXX_VISIBILITY_PRESET hidden)
 target_include_directories(tegula_emulator PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(tegula_emulator PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
@@ -10,7 +10,7 @@ set_property(SOURCE compiler.cpp PROPERTY COMPILE_DEFINITIONS
   TEGULA_STAND_IN_PRELUDE="${CMAKE_CURRENT_SOURCE_DIR}/device"
   TEGULA_EMULATOR_CACHE="${CMAKE_CURRENT_BINARY_DIR}/cache")
 
-tegula_add_test(emulator driver_test.cpp execution_test.cpp hand_written.cpp)
+tegula_add_test(emulator driver_test.cpp execution_test.cpp hand_written.cpp in_flight_test.cpp tensor_cores_test.cpp)
 
 tegula_add_test(real_nvrtc real_nvrtc_test.cpp)
 target_compile_definitions(real_nvrtc_test PRIVATE TEGULA_EMITTED_SOURCES="${emitted_sources}")

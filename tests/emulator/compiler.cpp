@@ -12,6 +12,7 @@
 #include <stdexcept>
 
 #include "tests/emulator/failure.h"
+#include "tests/emulator/files.h"
 
 namespace tegula::emulator {
 namespace {
@@ -25,8 +26,6 @@ constexpr std::string_view flags =
     "-fsanitize=signed-integer-overflow,integer-divide-by-zero,shift-exponent,float-cast-overflow";
 
 std::size_t hash(std::string_view text) { return std::hash<std::string_view>()(text); }
-
-std::string read_file(const fs::path& path) { return concat(std::ifstream(path).rdbuf()); }
 
 /// A name beside `path` that no other thread or process uses, from which a finished file can be renamed.
 fs::path temporary_for(const fs::path& path) {

@@ -38,6 +38,11 @@ struct Counters {
   /// Each counts once for all the threads that meet at it.
   std::int64_t barriers;
   std::int64_t shuffles;
+  /// Each counts once for a warp.
+  std::int64_t mmas;
+  std::int64_t wgmmas;
+  /// By one thread from global to shared memory.
+  std::int64_t async_copies;
   LaunchRecord last_launch;
 };
 

@@ -7,11 +7,6 @@
 namespace tegula::test {
 namespace {
 
-constexpr cuda::Status illegal_address = 700;
-constexpr cuda::Status illegal_instruction = 715;
-constexpr cuda::Status misaligned_address = 716;
-constexpr cuda::Status launch_failed = 719;
-
 class Execution : public HandWritten {
  protected:
   testing::AssertionResult fails(std::string_view body, cuda::Status status, Words explanation) {

@@ -15,6 +15,9 @@ TL_LOAD(load_volatile, ".volatile.global")
 TL_STORE(store, ".global")
 TL_ATOMIC(atomic_add, u32, "r", ".relaxed.gpu.global", "add.u32")
 TL_ATOMIC(atomic_of_the_wrong_width, u32, "r", ".relaxed.gpu.global", "add.u64")
+)";
+
+constexpr std::string_view opening = R"(
 }  // namespace tl
 extern "C" __global__ void __launch_bounds__(128) probe(
     u32* x) {
@@ -39,11 +42,13 @@ void HandWritten::TearDown() {
   EXPECT_EQ(api.cuCtxPopCurrent(&context), cuda::success);
 }
 
-std::string HandWritten::source_of(std::string_view body) { return std::string(heading).append(body) + "\n}\n"; }
+std::string HandWritten::source_of(std::string_view body, std::string_view instances) {
+  return std::string(heading).append(instances).append(opening).append(body) + "\n}\n";
+}
 
-cuda::KernelHandle HandWritten::build(std::string_view body) {
+cuda::KernelHandle HandWritten::build(std::string_view body, std::string_view instances) {
   cuda::ProgramHandle program = nullptr;
-  api.nvrtcCreateProgram(&program, source_of(body).c_str(), "probe.cu", 0, nullptr, nullptr);
+  api.nvrtcCreateProgram(&program, source_of(body, instances).c_str(), "probe.cu", 0, nullptr, nullptr);
   const bool compiled = api.nvrtcCompileProgram(program, 0, nullptr) == 0;
   std::size_t size = 0;
   (compiled ? api.nvrtcGetCUBINSize : api.nvrtcGetProgramLogSize)(program, &size);

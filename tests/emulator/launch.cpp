@@ -4,69 +4,23 @@
 #include <algorithm>
 #include <cstring>
 #include <deque>
-#include <exception>
-#include <utility>
 #include <vector>
 
 #include "tests/emulator/failure.h"
 #include "tests/emulator/numbers.h"
 #include "tests/emulator/program.h"
+#include "tests/emulator/running.h"
+#include "tests/emulator/tensor_cores.h"
 
 namespace tegula::emulator {
 namespace {
 
-// A kernel's calls carry no context.
-const Launch* launch;
-Program* program;
-std::int64_t steps;
-
-/// Runs a check for the running thread. An exception cannot leave a fiber, so the program carries it out.
-template <class F>
-void checked(Site at, F check) {
-  std::exception_ptr failure;
-  try {
-    return check();
-  } catch (const Failure& cause) {
-    failure = std::make_exception_ptr(Failure(cause.code, at.file, ":", at.line, ": ", cause.what(), ", in thread ",
-                                              program->running().id, " of ", to_string(*program)));
-  }
-  program->abandon(std::move(failure));
-}
-
-void wait(Wait wait, const void* call = nullptr, Site at = {}) {
-  ++steps;
-  program->wait(wait, call, at);
-}
-
 /// The thread may be spinning until another one writes, or may just have told another one to go ahead.
 void give_way() { wait(Wait::turn); }
 
-void check_alignment(const void* address, int bytes, const char* space) {
-  if (const auto excess = reinterpret_cast<std::uintptr_t>(address) & (bytes - 1)) {
-    throw Failure(Code::misaligned_address, "an access of ", bytes, " bytes of ", space, " memory is misaligned by ",
-                  excess);
-  }
-}
-
-void check_global(const void* address, int bytes, Access access, Site at) {
-  ++steps;
-  checked(at, [&] {
-    launch->memory.check_range(reinterpret_cast<std::uintptr_t>(address), bytes);
-    check_alignment(address, bytes, "global");
-  });
-  if (access != Access::atomic) {
-    int& widest = access == Access::store ? launch->counters.widest_store : launch->counters.widest_load;
-    widest = std::max(widest, bytes);
-  }
-  if (access == Access::volatile_load) give_way();
-}
-
 void check_shared(const void* address, int bytes, Access access, Site at) {
   ++steps;
-  checked(at, [&] {
-    check_alignment(address, bytes, "shared");
-    program->shared_memory().check(address, bytes, access, program->running().id);
-  });
+  checked(at, [&] { program->shared_memory().check(shared_offset(address, bytes), bytes, access, running_actor()); });
 }
 
 Bits atomic(const char* operation, void* address, int bytes, Bits value, Bits expected, Site at) {
@@ -114,10 +68,12 @@ constexpr Machine machine{
     .widen = widen,
     .narrow = narrow,
     .undefined_behavior = undefined_behavior,
+    .tensor_cores = &tensor_cores,
 };
 
 void run_thread() {
   launch->kernel.run_thread(&machine, launch->parameters);
+  check_nothing_in_flight();
   wait(Wait::exited);
 }
 
@@ -131,6 +87,19 @@ std::vector<Fiber*> borrow_fibers(std::size_t first, std::size_t count) {
 }
 
 }  // namespace
+
+void check_global(const void* address, int bytes, Access access, Site at) {
+  ++steps;
+  checked(at, [&] {
+    launch->memory.check_range(reinterpret_cast<std::uintptr_t>(address), bytes);
+    check_alignment(address, bytes, "global");
+  });
+  if (access != Access::atomic) {
+    int& widest = access == Access::store ? launch->counters.widest_store : launch->counters.widest_load;
+    widest = std::max(widest, bytes);
+  }
+  if (access == Access::volatile_load) give_way();
+}
 
 std::int64_t run(const Launch& requested) {
   launch = &requested;

@@ -9,13 +9,14 @@
 namespace tegula::emulator {
 namespace {
 
-constexpr int sign_bit = 0x8000;
-constexpr int canonical_nan = 0x7fff;
+int sign_bit(FloatFormat format) { return 1 << (format.exponent_bits + format.fraction_bits); }
+int least_exponent(FloatFormat format) { return 2 - (1 << (format.exponent_bits - 1)); }
+int infinity(FloatFormat format) { return ((1 << format.exponent_bits) - 1) << format.fraction_bits; }
 
-int least_exponent(HalfFormat format) { return 2 - (1 << (format.exponent_bits - 1)); }
-int infinity(HalfFormat format) { return ((1 << format.exponent_bits) - 1) << format.fraction_bits; }
+/// Attention converts every score, and `std::ldexp` is slow.
+double power_of_two(int exponent) { return std::bit_cast<double>(static_cast<std::uint64_t>(1023 + exponent) << 52); }
 
-Bits add_halves(Bits a, Bits b, HalfFormat format) {
+Bits add_halves(Bits a, Bits b, FloatFormat format) {
   return narrow(widen(a, format) + widen(b, format), format, Rounding::nearest_even);
 }
 
@@ -26,26 +27,27 @@ Bits add_reals(Word a, Word b) {
 
 }  // namespace
 
-float widen(std::uint16_t half, HalfFormat format) {
-  const int magnitude = half & ~sign_bit;
-  const float sign = half & sign_bit ? -1 : 1;
-  if (magnitude >= infinity(format)) return magnitude == infinity(format) ? sign * INFINITY : NAN;
+float widen(std::uint16_t code, FloatFormat format) {
+  const int magnitude = code & ~sign_bit(format);
+  const float sign = code & sign_bit(format) ? -1 : 1;
+  if (magnitude > format.largest) return magnitude == infinity(format) ? sign * INFINITY : NAN;
   const int binade = std::max(magnitude >> format.fraction_bits, 1) - 1;
   const int steps = magnitude - (binade << format.fraction_bits);
-  return sign * std::ldexp(static_cast<float>(steps), least_exponent(format) + binade - format.fraction_bits);
+  return sign * static_cast<float>(steps * power_of_two(least_exponent(format) + binade - format.fraction_bits));
 }
 
-std::uint16_t narrow(float value, HalfFormat format, Rounding rounding) {
-  const int sign = std::signbit(value) ? sign_bit : 0;
-  if (std::isnan(value)) return canonical_nan;
-  if (std::isinf(value)) return sign | infinity(format);
+std::uint16_t narrow(float value, FloatFormat format, Rounding rounding) {
+  const int sign = std::signbit(value) ? sign_bit(format) : 0;
+  const bool saturates = sign_bit(format) == 0x80;
+  if (std::isnan(value)) return sign_bit(format) - 1;
+  if (std::isinf(value)) return sign | (saturates ? format.largest : infinity(format));
   // Counts the value in steps of its binade's spacing. Rounding up to the next binade carries into the exponent.
-  const int exponent = std::max(std::ilogb(value), least_exponent(format));
-  const float exact = std::ldexp(std::abs(value), format.fraction_bits - exponent);
+  const int exponent = std::max((std::bit_cast<int>(value) >> 23 & 0xff) - 127, least_exponent(format));
+  const double exact = std::abs(value) * power_of_two(format.fraction_bits - exponent);
   const bool nearest = rounding == Rounding::nearest_even;
-  const int steps = static_cast<int>(nearest ? std::nearbyint(exact) : exact);
+  const int steps = static_cast<int>(nearest ? std::rint(exact) : exact);
   const int magnitude = ((exponent - least_exponent(format)) << format.fraction_bits) + steps;
-  return sign | std::min(magnitude, nearest ? infinity(format) : infinity(format) - 1);
+  return sign | std::min(magnitude, nearest && !saturates ? infinity(format) : format.largest);
 }
 
 Bits atomic_result(std::string_view operation, int bytes, Bits old, Bits value, Bits expected) {

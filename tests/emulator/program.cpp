@@ -14,8 +14,10 @@ constexpr int turns_in_the_lead = 8;
 
 std::string describe(const Thread& thread) {
   if (thread.wait == Wait::exited) return concat("thread ", thread.id, " has exited");
-  return concat("thread ", thread.id, " waits at a ", thread.wait == Wait::shuffle ? "shuffle" : "barrier", " (",
-                thread.site.file, ":", thread.site.line, ")");
+  const char* what = thread.wait == Wait::shuffle            ? "shuffle"
+                     : thread.wait == Wait::warp_instruction ? "warp's instruction"
+                                                             : "barrier";
+  return concat("thread ", thread.id, " waits at a ", what, " (", thread.site.file, ":", thread.site.line, ")");
 }
 
 /// What all these threads wait for.
@@ -35,7 +37,7 @@ void release(std::span<Thread> threads) {
 }  // namespace
 
 Program::Program(std::span<Fiber* const> fibers, std::size_t shared_bytes, Counters& counters)
-    : shared_memory_(shared_bytes), counters_(counters) {
+    : products_(fibers.size() / warp_size), shared_memory_(shared_bytes), counters_(counters) {
   for (Fiber* fiber : fibers) threads_.push_back({.fiber = fiber, .id = threads()});
 }
 
@@ -44,6 +46,7 @@ void Program::start(Index3 index, void (*task)()) {
   begun_ = false;
   shared_memory_.clear();
   for (Thread& thread : threads_) thread.fiber->assign(task);
+  for (Products& products : products_) products.begun = false;
   release_warps();
 }
 
@@ -55,7 +58,9 @@ void Program::run(Random& random) {
     if (!run_warp(runnable_warps_.back(), random)) return;
     keep_warp = false;
     runnable_warps_.pop_back();
-    if (runnable_warps_.empty() && common_wait(threads_, *this) == Wait::program_barrier) {
+    if (!runnable_warps_.empty()) continue;
+    check_warp_groups();
+    if (common_wait(threads_, *this) == Wait::program_barrier) {
       ++counters_.barriers;
       shared_memory_.pass_program_barrier();
       release_warps();
@@ -90,7 +95,7 @@ bool Program::run_warp(int warp, Random& random) {
     } else if (wait == Wait::warp_barrier) {
       ++counters_.barriers;
       shared_memory_.pass_warp_barrier(warp);
-    } else {
+    } else if (wait != Wait::warp_instruction) {
       return true;
     }
     release(lanes);
@@ -119,6 +124,16 @@ void Program::release_warps() {
   release(threads_);
   runnable_warps_.resize(threads_.size() / warp_size);
   std::iota(runnable_warps_.begin(), runnable_warps_.end(), 0);
+}
+
+void Program::check_warp_groups() const {
+  for (std::size_t warp = 1; warp < products_.size(); ++warp) {
+    const Products &mine = products_[warp], &previous = products_[warp - 1];
+    if (warp % warps_per_group == 0 || mine.digest == previous.digest) continue;
+    const Site at = mine.last.file ? mine.last : previous.last;
+    throw Failure(Code::launch_failed, to_string(*this), " diverges: warps ", warp - 1, " and ", warp,
+                  " differ in their wgmmas or descriptors (", at.file, ":", at.line, ")");
+  }
 }
 
 std::string to_string(const Program& program) {

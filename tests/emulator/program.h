@@ -11,6 +11,7 @@
 #include "tests/emulator/control.h"
 #include "tests/emulator/device/machine.h"
 #include "tests/emulator/fiber.h"
+#include "tests/emulator/in_flight.h"
 #include "tests/emulator/shared_memory.h"
 
 namespace tegula::emulator {
@@ -18,8 +19,10 @@ namespace tegula::emulator {
 using Random = std::mt19937_64;
 using Index3 = std::array<unsigned, 3>;
 
+inline constexpr int warps_per_group = 4;
+
 /// Why a thread is not running.
-enum class Wait { turn, shuffle, warp_barrier, program_barrier, exited };
+enum class Wait { turn, shuffle, warp_instruction, warp_barrier, program_barrier, exited };
 
 struct Thread {
   Fiber* fiber = nullptr;
@@ -31,6 +34,9 @@ struct Thread {
   /// In a shuffle, what it offers and then what it gets.
   Bits value = 0;
   unsigned source_lane = 0;
+  /// Its part in an instruction of its warp, until that is done.
+  const Fragments* fragments = nullptr;
+  InFlight<Copy> copies{};
 };
 
 /// One block of threads. A thread runs alone until it needs the others, a warp until it needs the other warps, and a
@@ -48,6 +54,8 @@ class Program {
   Index3 index() const { return index_; }
   int threads() const { return static_cast<int>(threads_.size()); }
   SharedMemory& shared_memory() { return shared_memory_; }
+  std::span<Thread> lanes_of(int warp);
+  Products& products_of(int warp) { return products_[warp]; }
 
   // These are for the thread that is running.
   Thread& running() { return *running_; }
@@ -57,14 +65,15 @@ class Program {
   void abandon(std::exception_ptr failure);
 
  private:
-  std::span<Thread> lanes_of(int warp);
   /// Whether the warp reached the program's barrier or its end, rather than giving way.
   bool run_warp(int warp, Random& random);
   void run_lanes(std::span<Thread> lanes, Random& random);
   void exchange(std::span<Thread> lanes);
   void release_warps();
+  void check_warp_groups() const;
 
   std::vector<Thread> threads_;
+  std::vector<Products> products_;
   SharedMemory shared_memory_;
   Counters& counters_;
   Index3 index_{};

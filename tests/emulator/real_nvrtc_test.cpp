@@ -6,12 +6,12 @@
 #include <array>
 #include <atomic>
 #include <filesystem>
-#include <fstream>
 #include <sstream>
 #include <thread>
 #include <vector>
 
 #include "runtime/cuda/nvrtc.h"
+#include "tests/emulator/files.h"
 
 namespace tegula::test {
 namespace {
@@ -29,12 +29,6 @@ struct Job {
 
 bool contains(std::string_view text, std::string_view part) { return text.find(part) != std::string_view::npos; }
 
-std::string read_file(const fs::path& path) {
-  std::ostringstream text;
-  text << std::ifstream(path).rdbuf();
-  return text.str();
-}
-
 /// An older NVRTC lacks the newest ones.
 std::vector<int> supported_architectures() {
   std::vector<int> supported;
@@ -49,18 +43,29 @@ std::vector<int> supported_architectures() {
   return supported;
 }
 
+/// Whether the architecture has the instructions that the source was emitted with.
+bool can_run(const std::string& source, int architecture) {
+  if (contains(source, "wgmma.") || contains(source, "fence.proxy.async")) return architecture == 90;
+  if (contains(source, ".row.col.f32.e")) return architecture >= 89;
+  return architecture >= 80 || !(contains(source, "mma.sync") || contains(source, "cp.async"));
+}
+
 /// Each source goes to one architecture, which its text chooses so that a failure repeats. One whose prelude has a
 /// fallback for old GPUs goes to both the oldest and the newest.
 std::vector<Job> plan_jobs(const std::vector<int>& supported) {
   std::vector<Job> jobs;
   for (const fs::path& path : fs::directory_iterator(TEGULA_EMITTED_SOURCES)) {
-    const std::string source = read_file(path);
-    if (!contains(source, "__CUDA_ARCH__")) {
-      // By its number of lines, which does not depend on where the checkout is.
-      jobs.push_back({path, source, supported[std::ranges::count(source, '\n') % supported.size()]});
+    const std::string source = emulator::read_file(path);
+    std::vector<int> able = supported;
+    std::erase_if(able, [&](int architecture) { return !can_run(source, architecture); });
+    if (able.empty()) {
+      ADD_FAILURE() << "this NVRTC has no architecture for " << path;
+    } else if (able.size() > 1 && contains(source, "__CUDA_ARCH__")) {
+      jobs.push_back({path, source, able.front()});
+      jobs.push_back({path, source, able.back()});
     } else {
-      jobs.push_back({path, source, supported.front()});
-      jobs.push_back({path, source, supported.back()});
+      // By its number of lines, which does not depend on where the checkout is.
+      jobs.push_back({path, source, able[std::ranges::count(source, '\n') % able.size()]});
     }
   }
   return jobs;

@@ -1,57 +1,142 @@
 #include "tests/emulator/shared_memory.h"
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
 
 #include "tests/emulator/failure.h"
 #include "tests/emulator/global_memory.h"
 
 namespace tegula::emulator {
+namespace {
 
-SharedMemory::SharedMemory(std::size_t bytes) : storage_(bytes / sizeof(Chunk) + 1), histories_(bytes) {}
+using Spread = Actor::Spread;
+
+/// Only the program's barrier orders a tensor core's reads with the threads' accesses.
+constexpr Actor tensor_core{.thread = -1, .spread = Spread::program};
+
+bool share_a_warp(Actor a, Actor b) { return a.thread / warp_size == b.thread / warp_size; }
+
+template <class... Parts>
+[[noreturn]] void fail_race(std::int64_t byte, const Parts&... why) {
+  throw Failure(Code::launch_failed, "a race on byte ", byte, " of shared memory: ", why...);
+}
+
+}  // namespace
+
+SharedMemory::SharedMemory(std::size_t bytes)
+    : bytes_(static_cast<std::int64_t>(bytes)), storage_(bytes / sizeof(Page) + 1), chunks_(bytes / chunk_bytes + 1) {}
 
 void SharedMemory::clear() {
-  std::memset(data(), garbage, histories_.size());
-  std::ranges::fill(histories_, History{});
+  std::memset(data(), garbage, bytes_);
+  for (Chunk& chunk : chunks_) chunk.parts.clear();
 }
 
-void SharedMemory::check(const void* address, int bytes, Access access, int thread) {
-  const std::int64_t first = static_cast<const unsigned char*>(address) - data();
-  if (first < 0 || first + bytes > std::ssize(histories_)) {
-    throw Failure(Code::illegal_address, "an access of ", bytes, " bytes at offset ", first, " is outside the ",
-                  histories_.size(), " bytes of shared memory");
+void SharedMemory::check(std::int64_t offset, int bytes, Access access, Actor actor) {
+  Chunk& chunk = chunk_at(offset, bytes);
+  if (access != Access::load && chunk.product_reads > 0) {
+    fail_race(offset, "a wgmma that has not been awaited reads it");
   }
-  for (std::int64_t byte = first; byte < first + bytes; ++byte) {
-    History& history = histories_[byte];
-    const auto refuse_race = [&](Touch earlier, const char* kind) {
-      if (happens_before(earlier, thread)) return;
-      throw Failure(Code::launch_failed, "a race on byte ", byte, " of shared memory: no barrier follows ", kind,
-                    " by ", earlier.thread == thread ? "another thread" : concat("thread ", earlier.thread));
-    };
-    if (access != Access::store && history.store.time == 0) {
-      throw Failure(Code::launch_failed, "byte ", byte, " of shared memory is read but was never written");
+  const std::span<History> histories = histories_of(offset, bytes);
+  const int step = bytes >> std::countr_zero(histories.size());
+  for (History& history : histories) {
+    refuse_hazards(history, offset, access, actor);
+    if (access == Access::store) history = {};  // Whatever follows the store follows all that preceded it.
+    if (access != Access::load) history.source = Source::thread;
+    record(access == Access::load ? history.load : access == Access::store ? history.store : history.atomic, actor);
+    offset += step;
+  }
+  if (access == Access::store && bytes == chunk_bytes) chunk.parts.resize(1);
+}
+
+void SharedMemory::start_copy(std::int64_t offset, int bytes, Actor actor) {
+  check(offset, bytes, Access::store, actor);
+  for (History& history : histories_of(offset, bytes)) history.source = Source::copy_in_flight;
+}
+
+void SharedMemory::land_copy(std::int64_t offset, int bytes) {
+  for (History& history : histories_of(offset, bytes)) {
+    history.source = Source::copy;
+    history.store.time = now_;
+  }
+}
+
+void SharedMemory::start_product_read(std::int64_t offset) {
+  check(offset, chunk_bytes, Access::load, tensor_core);
+  Chunk& chunk = chunks_[offset / chunk_bytes];
+  for (const History& history : chunk.parts) {
+    const Touch& store = history.store;
+    if (history.source == Source::thread && store.time >= published_before_barrier_[store.actor.thread]) {
+      throw Failure(Code::launch_failed, "a wgmma reads the 16 bytes at ", offset, " of shared memory, but thread ",
+                    store.actor.thread, " did not call publish_tiles between its store and a barrier");
     }
-    refuse_race(history.store, "a store");
-    if (access != Access::load) refuse_race(history.load, "a load");
-    if (access != Access::atomic) refuse_race(history.atomic, "an atomic");
-    record(access == Access::load ? history.load : access == Access::store ? history.store : history.atomic, thread);
   }
+  ++chunk.product_reads;
 }
 
-bool SharedMemory::happens_before(Touch touch, int thread) const {
+void SharedMemory::finish_product_read(std::int64_t offset) {
+  Chunk& chunk = chunks_[offset / chunk_bytes];
+  --chunk.product_reads;
+  for (History& history : chunk.parts) history.load = {now_, tensor_core};
+}
+
+void SharedMemory::pass_program_barrier() {
+  program_barrier_ = ++now_;
+  published_before_barrier_ = published_;
+}
+
+SharedMemory::Chunk& SharedMemory::chunk_at(std::int64_t offset, int bytes) {
+  if (offset < 0 || offset + bytes > bytes_) {
+    throw Failure(Code::illegal_address, "an access of ", bytes, " bytes at offset ", offset, " is outside the ",
+                  bytes_, " bytes of shared memory");
+  }
+  return chunks_[offset / chunk_bytes];
+}
+
+std::span<SharedMemory::History> SharedMemory::histories_of(std::int64_t offset, int bytes) {
+  std::vector<History>& parts = chunks_[offset / chunk_bytes].parts;
+  if (parts.empty()) parts.emplace_back();
+  while (parts.size() * bytes < chunk_bytes) {
+    parts.resize(2 * parts.size());
+    for (std::size_t i = parts.size() - 1; i > 0; --i) parts[i] = parts[i / 2];
+  }
+  return std::span(parts).subspan(offset % chunk_bytes * parts.size() / chunk_bytes,
+                                  bytes * parts.size() / chunk_bytes);
+}
+
+void SharedMemory::refuse_hazards(const History& history, std::int64_t byte, Access access, Actor actor) const {
+  if (history.source == Source::copy_in_flight) {
+    fail_race(byte, "thread ", history.store.actor.thread, " has not awaited its copy to it");
+  }
+  if (access != Access::store && history.store.time == 0) {
+    throw Failure(Code::launch_failed, "byte ", byte, " of shared memory is read but was never written");
+  }
+  const auto refuse_race = [&](Touch earlier, const char* kind) {
+    if (happens_before(earlier, actor)) return;
+    const int thread = earlier.actor.thread;
+    if (thread == tensor_core.thread) fail_race(byte, "no barrier follows the await of a wgmma that read it");
+    fail_race(byte, "no barrier follows ", kind, " by ",
+              thread == actor.thread ? "another thread" : concat("thread ", thread));
+  };
+  refuse_race(history.store, history.source == Source::copy ? "the await of a copy" : "a store");
+  if (access != Access::load) refuse_race(history.load, "a load");
+  if (access != Access::atomic) refuse_race(history.atomic, "an atomic");
+}
+
+bool SharedMemory::happens_before(Touch touch, Actor actor) const {
   if (touch.time < program_barrier_) return true;
-  if (touch.spread == Touch::Spread::program || touch.thread / warp_size != thread / warp_size) return false;
-  if (touch.time < warp_barriers_[thread / warp_size]) return true;
-  return touch.spread == Touch::Spread::thread && touch.thread == thread;
+  const Spread spread = std::max(touch.actor.spread, actor.spread);
+  if (spread == Spread::program || !share_a_warp(touch.actor, actor)) return false;
+  if (touch.time < warp_barriers_[actor.thread / warp_size]) return true;
+  return spread == Spread::thread && touch.actor.thread == actor.thread;
 }
 
-void SharedMemory::record(Touch& touch, int thread) const {
-  auto spread = Touch::Spread::thread;
-  if (!happens_before(touch, thread)) {
-    const bool same_warp = touch.thread / warp_size == thread / warp_size;
-    spread = std::max(touch.spread, same_warp ? Touch::Spread::warp : Touch::Spread::program);
+void SharedMemory::record(Touch& touch, Actor actor) const {
+  if (!happens_before(touch, actor)) {
+    const Spread apart = share_a_warp(touch.actor, actor) ? Spread::warp : Spread::program;
+    actor.spread = std::max({actor.spread, touch.actor.spread, apart});
   }
-  touch = {now_, static_cast<std::int16_t>(thread), spread};
+  touch = {now_, actor};
 }
 
 }  // namespace tegula::emulator

@@ -5,12 +5,18 @@
 
 namespace tl {
 
-inline float from_f16(f16 x) { return machine->widen(x, f16_format); }
-inline f16 to_f16(float x) { return machine->narrow(x, f16_format, Rounding::nearest_even); }
-inline f16 to_f16_rtz(float x) { return machine->narrow(x, f16_format, Rounding::toward_zero); }
-inline float from_bf16(bf16 x) { return machine->widen(x, bf16_format); }
-inline bf16 to_bf16(float x) { return machine->narrow(x, bf16_format, Rounding::nearest_even); }
-inline bf16 to_bf16_rtz(float x) { return machine->narrow(x, bf16_format, Rounding::toward_zero); }
+#define TL_CONVERSIONS(T)                                                                     \
+  inline float from_##T(T x) { return machine->widen(x, T##_format); }                        \
+  inline T to_##T(float x) { return machine->narrow(x, T##_format, Rounding::nearest_even); } \
+  inline T to_##T##_rtz(float x) { return machine->narrow(x, T##_format, Rounding::toward_zero); }
+
+TL_CONVERSIONS(f16)
+TL_CONVERSIONS(bf16)
+TL_CONVERSIONS(e4m3)
+TL_CONVERSIONS(e5m2)
+
+inline void to_f16_pair(f16* to, float first, float second) { to[0] = to_f16(first), to[1] = to_f16(second); }
+inline void to_bf16_pair(bf16* to, float first, float second) { to[0] = to_bf16(first), to[1] = to_bf16(second); }
 
 inline float to_f32_rtz(double x) {
   const auto nearest = static_cast<float>(x);

@@ -16,6 +16,8 @@ using i32 = int;
 using i64 = long long;
 using f16 = unsigned short;
 using bf16 = unsigned short;
+using e4m3 = unsigned char;
+using e5m2 = unsigned char;
 
 namespace tl {
 

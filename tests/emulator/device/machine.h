@@ -15,14 +15,54 @@ struct Site {
 enum class Access { load, volatile_load, store, atomic };
 enum class Rounding { nearest_even, toward_zero };
 
-/// A binary float of 16 bits.
-struct HalfFormat {
+/// A binary float of 8 or 16 bits.
+struct FloatFormat {
   int exponent_bits;
   int fraction_bits;
+  /// The code of the largest finite value.
+  int largest;
 };
 
-inline constexpr HalfFormat f16_format{5, 10};
-inline constexpr HalfFormat bf16_format{8, 7};
+inline constexpr FloatFormat f16_format{5, 10, 0x7bff};
+inline constexpr FloatFormat bf16_format{8, 7, 0x7f7f};
+inline constexpr FloatFormat e4m3_format{4, 3, 0x7e};
+inline constexpr FloatFormat e5m2_format{5, 2, 0x7b};
+
+/// Where a kernel's shared memory begins, as on an H100.
+inline constexpr unsigned first_shared_address = 1024;
+
+/// A call that all the lanes of a warp must make together. `call` tells apart the calls that share a line.
+struct Caller {
+  const void* call;
+  Site at;
+};
+
+/// One lane's part in an instruction of its warp. An operand is in registers, or else has a descriptor.
+struct Fragments {
+  void* sums = nullptr;
+  const void* a = nullptr;
+  const void* b = nullptr;
+  Bits a_descriptor = 0;
+  Bits b_descriptor = 0;
+  bool adds = true;
+};
+
+/// The instructions of a dot. `name` and `immediates` are spelled as in PTX.
+struct TensorCores {
+  void (*copy_async)(void* to, const void* from, int bytes, bool mask, Site at);
+  void (*commit_copies)();
+  void (*await_copies)(int pending);
+  void (*publish_tiles)();
+
+  void (*load_matrices)(void* values, const void* row, int count, bool transposed, Caller caller);
+  void (*mma)(const char* name, const Fragments& fragments, Caller caller);
+  void (*mma_f64)(const Fragments& fragments, Caller caller);
+
+  void (*wgmma)(const char* name, const char* immediates, int sums, const Fragments& fragments, Caller caller);
+  void (*begin_products)(Caller caller);
+  void (*commit_products)(Caller caller);
+  void (*await_products)(int pending, Caller caller);
+};
 
 /// Each function acts for the thread that calls it. One that finds a fault fails the launch and never returns.
 struct Machine {
@@ -42,10 +82,12 @@ struct Machine {
   void (*barrier)(int threads, const void* call, Site at);
   Bits (*shuffle)(Bits value, unsigned lane, const void* call, Site at);
 
-  float (*widen)(unsigned short half, HalfFormat format);
-  unsigned short (*narrow)(float value, HalfFormat format, Rounding rounding);
+  float (*widen)(unsigned short code, FloatFormat format);
+  unsigned short (*narrow)(float value, FloatFormat format, Rounding rounding);
 
   void (*undefined_behavior)(const char* what, Site at);
+
+  const TensorCores* tensor_cores;
 };
 
 /// What a compiled kernel exports, as `tegula_emulated_kernel`.

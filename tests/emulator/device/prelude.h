@@ -4,6 +4,7 @@
 #include "accesses.h"
 #include "arithmetic.h"
 #include "base.h"
+#include "tensor_cores.h"
 
 namespace tl {
 
