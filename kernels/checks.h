@@ -4,6 +4,11 @@
 #include <tegula/array.h>
 #include <tegula/error.h>
 
+#include <algorithm>
+#include <cmath>
+#include <initializer_list>
+#include <limits>
+#include <optional>
 #include <string>
 
 namespace tegula::kernels {
@@ -22,7 +27,37 @@ inline void require(bool suits, const char* must_be, const View& view) {
 
 inline bool overlap(const View& a, const View& b) {
   const auto begin = [](const View& view) { return reinterpret_cast<std::uintptr_t>(view.data()); };
-  return a.device() == b.device() && begin(a) < begin(b) + b.bytes() && begin(b) < begin(a) + a.bytes();
+  return a.device() == b.device() &&
+         std::max(begin(a), begin(b)) < std::min(begin(a) + a.bytes(), begin(b) + b.bytes());
 }
+
+struct NamedView {
+  const char* name;
+  std::optional<View> view;
+};
+
+/// Refuses a view that differs from `model` in type or shape.
+inline void require_like(const char* kernel, const NamedView& given, const NamedView& model) {
+  if (!given.view) return;
+  if (given.view->dtype() == model.view->dtype() && std::ranges::equal(given.view->shape(), model.view->shape()))
+    return;
+  throw Error(std::string(kernel) + ": " + given.name + " must have the type and shape of " + model.name + ", " +
+              describe(*model.view) + ", but got " + describe(*given.view));
+}
+
+/// Refuses an output that overlaps an input or another output.
+inline void require_apart(const char* kernel, std::initializer_list<NamedView> outputs,
+                          std::initializer_list<NamedView> inputs) {
+  for (const NamedView& output : outputs) {
+    for (const auto& others : {inputs, outputs}) {
+      for (const NamedView& other : others) {
+        if (&other != &output && output.view && other.view && overlap(*output.view, *other.view))
+          throw Error(std::string(kernel) + ": " + output.name + " must not overlap " + other.name);
+      }
+    }
+  }
+}
+
+inline bool finite_in_fp32(double value) { return std::abs(value) <= std::numeric_limits<float>::max(); }
 
 }  // namespace tegula::kernels

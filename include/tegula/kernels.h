@@ -1,5 +1,5 @@
-// The kernels that ship with Tegula. Each runs on the device that holds its arrays, and once tuned it neither
-// allocates nor waits, so it can be captured in a graph.
+// The kernels that ship with Tegula, defined in docs/kernels.md. Each runs on the device that holds its arrays. Once
+// tuned, and given the workspace that it asks for, it neither allocates nor waits, so it can be captured in a graph.
 #pragma once
 
 #include <tegula/array.h>
@@ -14,13 +14,15 @@ namespace tegula::kernels {
 
 struct Options {
   Stream stream{};
-  /// Optional memory of at least the size that the kernel asks for. Fill it with zeros once: each call leaves it ready
-  /// for the next. One stream may use it at a time.
+  /// Memory of at least the size that the kernel asks for, aligned to 16 bytes, which one stream may use at a time.
+  /// Without it, a call may allocate its own and wait. It may hold anything before and after a call, except for the
+  /// histogram's.
   View workspace{};
 };
 
 /// Counts each value of `bytes` (uint8) into `counts` (256 of int64), which need not be initialised.
-/// With a workspace it takes one launch instead of two.
+/// With a workspace it takes one launch instead of two. Fill that with zeros once and lend it to no other kernel: each
+/// call leaves it zero again.
 void histogram(const View& bytes, const View& counts, const Options& options = {});
 std::size_t histogram_workspace_bytes(const View& bytes);
 
@@ -34,7 +36,7 @@ std::size_t connected_components_workspace_bytes(const View& images);
 struct RzLinear {
   std::int64_t chunk_rows = 32;
   std::int64_t chunk_columns = 64;
-  /// R0 to R7, of which R0 is the modulus.
+  /// R0 to R7, none negative. R0 is the modulus, from 1 to 2^32.
   std::array<std::int64_t, 8> hash = {45007, 20011, 38363, 15263, 24507, 36489, 12234, 43027};
   double scale = 1;
   /// Whether fp32 is multiplied as tf32.
@@ -42,6 +44,7 @@ struct RzLinear {
 };
 
 /// y = scale * x W + bias, for x [..., K], bias [N] and y [..., N], all in the table's type: fp32, fp16 or bf16.
+/// K and N are below 2^31, and the table is larger than a chunk. It needs no workspace.
 void rzlinear(const RzLinear& layer, const View& x, const View& table, const std::optional<View>& bias, const View& y,
               const Options& options = {});
 
@@ -52,7 +55,7 @@ struct RzLinearGradients {
   std::optional<View> bias{};
 };
 
-/// The gradients need not be initialised.
+/// The gradients need not be initialised. Only that of an fp16 or bf16 table needs the workspace.
 void rzlinear_gradients(const RzLinear& layer, const View& x, const View& table, const View& grad_y,
                         const RzLinearGradients& gradients, const Options& options = {});
 std::size_t rzlinear_workspace_bytes(const View& table);

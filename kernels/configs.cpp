@@ -1,0 +1,35 @@
+// The CPU takes each list's first config, and so does a first call during graph capture.
+#include "configs.h"
+
+namespace tegula::kernels {
+namespace {
+
+using namespace literals;
+
+Config product(int features, int rows, int depth, int warps, int stages) {
+  return {"FEATURES"_a = features, "ROWS"_a = rows, "DEPTH"_a = depth, "num_warps"_a = warps, "num_stages"_a = stages};
+}
+
+Config scatter(int bk, int bn, int rows, int warps, int stages) {
+  return {"BK"_a = bk, "BN"_a = bn, "ROWS"_a = rows, "num_warps"_a = warps, "num_stages"_a = stages};
+}
+
+}  // namespace
+
+RzLinearConfigs rzlinear_configs(Precision precision) {
+  if (precision == Precision::ieee) {
+    return {.few_rows = {product(32, 16, 32, 4, 2)},
+            .many_rows = {product(64, 64, 16, 4, 2)},
+            .table_gradient = {scatter(64, 64, 16, 4, 2)}};
+  }
+  const int depth = precision == Precision::tf32 ? 32 : 64;  // 128 bytes
+  return {.few_rows = {product(64, 16, 2 * depth, 4, 3), product(16, 16, 2 * depth, 1, 3)},
+          .many_rows = {product(64, 128, 32, 4, 3), product(128, 128, depth, 8, 3), product(128, 256, depth, 8, 3)},
+          .table_gradient = {scatter(64, 64, 32, 4, 3), scatter(128, 128, depth, 8, 3)}};
+}
+
+std::vector<Config> sol_attention_configs() {
+  return {{"num_stages"_a = 2}, {"num_stages"_a = 3}, {"num_stages"_a = 1}};
+}
+
+}  // namespace tegula::kernels

@@ -1,0 +1,46 @@
+// What the tuner chooses among for RzLinear and Sol-Attn, and how a test pins one choice.
+#pragma once
+
+#include <tegula/kernel.h>
+#include <tegula/kernels.h>
+
+#include <bit>
+#include <optional>
+#include <vector>
+
+namespace tegula::kernels {
+
+/// How numbers are multiplied. `half` is fp16 or bf16.
+enum class Precision { ieee, tf32, half };
+
+struct RzLinearConfigs {
+  /// For y and grad_x.
+  std::vector<Config> few_rows, many_rows;
+  std::vector<Config> table_gradient;
+};
+
+inline constexpr std::int64_t most_few_rows = 32;
+
+RzLinearConfigs rzlinear_configs(Precision precision);
+std::vector<Config> sol_attention_configs();
+
+/// A tuning key that lengths within a factor of two share.
+inline int magnitude(std::int64_t length) {
+  return length == 0 ? 0 : static_cast<int>(std::bit_width(static_cast<std::uint64_t>(length - 1)));
+}
+
+/// A config to use in place of the tuner's choice.
+using Pin = std::optional<Config>;
+
+inline Kernel pinned(const Kernel& tuned, const Pin& pin) { return pin ? tuned.autotune({.configs = {*pin}}) : tuned; }
+
+// The public functions, with pins.
+void rzlinear(const RzLinear& layer, const View& x, const View& table, const std::optional<View>& bias, const View& y,
+              const Options& options, const Pin& pin);
+void rzlinear_gradients(const RzLinear& layer, const View& x, const View& table, const View& grad_y,
+                        const RzLinearGradients& gradients, const Options& options, const Pin& x_pin,
+                        const Pin& table_pin);
+void sol_attention(const SolAttention& settings, const View& q, const View& k, const View& v, const View& out,
+                   const Options& options, const Pin& pin);
+
+}  // namespace tegula::kernels

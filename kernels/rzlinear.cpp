@@ -1,0 +1,236 @@
+// A linear layer whose weights W are read, a chunk at a time, from hashed places in a table. W is never stored.
+#include <tegula/tegula.h>
+
+#include <numeric>
+
+#include "checks.h"
+#include "configs.h"
+#include "rzlinear_problem.h"
+#include "workspace.h"
+
+namespace tegula::kernels {
+namespace {
+
+namespace tl = language;
+using namespace literals;
+
+/// W, as pointers into a table.
+struct HashedMatrix {
+  Tensor table;
+  /// See RzLinearProblem::hash.
+  const std::vector<Tensor>& r;
+  std::int64_t chunk_rows, chunk_columns;
+
+  /// Where chunk (a, b) starts.
+  Tensor start(const Tensor& a, const Tensor& b) const {
+    const Tensor &p = r[0], &starts = r[8];
+    return ((a * r[3] + b * r[2] + r[1]) % p * p + (a * r[7] + b * r[5] + r[4]) % p) % starts;
+  }
+
+  /// W[first_k : first_k + BK, first_n : first_n + BN]. Even past W's edges, the pointers are inside the table.
+  /// Tiles need not line up with chunks, so it is cut into the largest groups that never straddle two, each hashed
+  /// once.
+  Tensor tile(const Tensor& first_k, const Tensor& first_n, int BK, int BN) const {
+    const std::int64_t GK = std::gcd(chunk_rows, BK), GN = std::gcd(chunk_columns, BN);
+    const auto k = tl::reshape(first_k + GK * tl::arange(0, BK / GK), {BK / GK, 1, 1, 1}).to(r[0].dtype());
+    const auto n = tl::reshape(first_n + GN * tl::arange(0, BN / GN), {1, 1, BN / GN, 1}).to(r[0].dtype());
+    const auto corners =
+        table + (start(k / chunk_rows, n / chunk_columns) + k % chunk_rows * chunk_columns + n % chunk_columns);
+    const auto down = tl::reshape(tl::arange(0, GK), {1, GK, 1, 1}).to(first_k.dtype());
+    const auto across = tl::reshape(tl::arange(0, GN), {1, 1, 1, GN});
+    return tl::reshape(corners + (down * chunk_columns + across), {BK, BN});
+  }
+};
+
+/// A band of ROWS rows of a row-major matrix. Only its first row's offset needs 64 bits.
+struct Band {
+  Band(const Tensor& matrix, const Tensor& height, const Tensor& width, const Tensor& first_row, int ROWS) {
+    const auto row = tl::arange(0, ROWS)(tl::all, tl::none);
+    rows = matrix + first_row * width + row * width;
+    inside = row < tl::minimum(height - first_row, ROWS).to(tl::int32);
+  }
+
+  Tensor at(const Tensor& columns) const { return rows + columns(tl::none, tl::all); }
+
+  Tensor rows, inside;
+};
+
+/// out = scale * in W + bias, or with TRANSPOSED scale * in W^T, for `in` [rows, depth] and `out` [rows, features].
+/// It computes the transpose. Chunks have no alignment, and tensor cores can take only their left operand from
+/// registers.
+TL_KERNEL(multiply, Tensor in, Tensor table, Tensor bias, Tensor out, Tensor rows, Tensor depth, Tensor features,
+          Tensor scale, std::vector<Tensor> hash, [[maybe_unused]] Tensor magnitude, std::int64_t CK, std::int64_t CN,
+          bool TRANSPOSED, bool TF32, bool RAGGED, int FEATURES, int ROWS, int DEPTH) {
+  const HashedMatrix w{table, hash, CK, CN};
+  const auto first_feature = tl::program_id(0).to(features.dtype()) * FEATURES;
+  const auto first_row = tl::program_id(1).to(tl::int64) * ROWS;
+  const Band input(in, rows, depth, first_row, ROWS);
+
+  Tensor sums = tl::zeros({FEATURES, ROWS}, tl::float32);
+  for (auto first : tl::range(0, depth, DEPTH)) {
+    const auto term = first + tl::arange(0, DEPTH);
+    const auto real = RAGGED ? (term < depth)(tl::none, tl::all) : Tensor(tl::none);
+    const auto weights = TRANSPOSED ? w.tile(first_feature, first, FEATURES, DEPTH)
+                                    : tl::trans(w.tile(first, first_feature, DEPTH, FEATURES));
+    const auto left = tl::load(weights, real);
+    const auto right = tl::load(input.at(term), RAGGED ? input.inside && real : input.inside);
+    sums = tl::dot(left, tl::trans(right), sums, {.allow_tf32 = TF32});
+  }
+
+  const auto feature = first_feature + tl::arange(0, FEATURES);
+  Tensor result = scale * tl::trans(sums);
+  if (bias != tl::none) result += tl::load(bias + feature, feature < features).to(tl::float32)(tl::none, tl::all);
+  const Band output(out, rows, features, first_row, ROWS);
+  tl::store(output.at(feature), result, output.inside && (feature < features)(tl::none, tl::all));
+}
+
+/// Adds one tile of scale * x^T grad_y to the fp32 `sums`, each element where its weight was read.
+TL_KERNEL(scatter_gradient, Tensor x, Tensor grad_y, Tensor sums, Tensor rows, Tensor K, Tensor N, Tensor scale,
+          std::vector<Tensor> hash, [[maybe_unused]] Tensor magnitude, std::int64_t CK, std::int64_t CN, bool TF32,
+          int BK, int BN, int ROWS) {
+  const auto first_k = tl::program_id(1).to(K.dtype()) * BK, first_n = tl::program_id(0).to(N.dtype()) * BN;
+  const auto k = first_k + tl::arange(0, BK), n = first_n + tl::arange(0, BN);
+
+  Tensor grad_w = tl::zeros({BK, BN}, tl::float32);
+  for (auto first_row : tl::range(0, rows, ROWS)) {
+    const Band xs(x, rows, K, first_row, ROWS), grads(grad_y, rows, N, first_row, ROWS);
+    const auto left = tl::load(xs.at(k), xs.inside && (k < K)(tl::none, tl::all));
+    const auto right = tl::load(grads.at(n), grads.inside && (n < N)(tl::none, tl::all));
+    grad_w = tl::dot(tl::trans(left), right, grad_w, {.allow_tf32 = TF32});
+  }
+  tl::atomic_add(HashedMatrix{sums, hash, CK, CN}.tile(first_k, first_n, BK, BN), scale * grad_w,
+                 (k < K)(tl::all, tl::none) && (n < N)(tl::none, tl::all), {.sem = "relaxed"});
+}
+
+TL_KERNEL(sum_rows, Tensor grad_y, Tensor grad_bias, Tensor rows, Tensor N, int ROWS, int BN) {
+  const auto n = tl::program_id(0).to(N.dtype()) * BN + tl::arange(0, BN);
+  Tensor sums = tl::zeros({ROWS, BN}, tl::float32);
+  for (auto first_row : tl::range(0, rows, ROWS)) {
+    const Band grads(grad_y, rows, N, first_row, ROWS);
+    sums += tl::load(grads.at(n), grads.inside && (n < N)(tl::none, tl::all)).to(tl::float32);
+  }
+  tl::store(grad_bias + n, tl::sum(sums, 0), n < N);
+}
+
+/// Sets `to` to `from` in its own type, or to zero if that is None.
+TL_KERNEL(assign, Tensor to, Tensor from, Tensor size, int BLOCK) {
+  const auto i = tl::program_id(0).to(tl::int64) * BLOCK + tl::arange(0, BLOCK);
+  tl::store(to + i, from == tl::none ? Tensor(0.0) : tl::load(from + i, i < size), i < size);
+}
+
+struct TunedKernels {
+  explicit TunedKernels(const RzLinearConfigs& configs)
+      : few_rows(product(configs.few_rows)),
+        many_rows(product(configs.many_rows)),
+        table_gradient(scatter_gradient.do_not_specialize({"rows", "hash", "magnitude"})
+                           .autotune({configs.table_gradient, {"magnitude", "K", "N", "CK", "CN"}})) {}
+
+  static Kernel product(const std::vector<Config>& configs) {
+    return multiply.do_not_specialize({"rows", "hash", "magnitude"})
+        .heuristics({{"RAGGED", [](const Arguments& a) { return a["depth"] % a["DEPTH"] != 0; }}})
+        .autotune({configs, {"magnitude", "depth", "features", "CK", "CN", "TRANSPOSED"}});
+  }
+
+  Kernel few_rows, many_rows, table_gradient;
+};
+
+const TunedKernels& tuned(Precision precision) {
+  static const std::array all = {TunedKernels(rzlinear_configs(Precision::ieee)),
+                                 TunedKernels(rzlinear_configs(Precision::tf32)),
+                                 TunedKernels(rzlinear_configs(Precision::half))};
+  return all[static_cast<std::size_t>(precision)];
+}
+
+/// The launches of one call.
+struct Launches {
+  const RzLinear& layer;
+  const RzLinearProblem& problem;
+  const Stream& stream;
+
+  void product(const View& in, const View& table, const std::optional<View>& bias, const View& out, bool transposed,
+               const Pin& pin) const {
+    const std::int64_t depth = in.shape().back(), features = out.shape().back();
+    const TunedKernels& kernels = tuned(problem.precision);
+    const auto grid = [&](const Arguments& a) {
+      return Grid(tl::cdiv(features, a["FEATURES"]), tl::cdiv(problem.m, a["ROWS"]));
+    };
+    pinned(problem.m <= most_few_rows ? kernels.few_rows : kernels.many_rows, pin)[grid](
+        in, table, bias, out, problem.m, problem.length(depth), problem.length(features), layer.scale, problem.hash,
+        magnitude(problem.m), layer.chunk_rows, layer.chunk_columns, transposed, problem.precision == Precision::tf32,
+        "stream"_a = stream);
+  }
+
+  void table_gradient(const View& x, const View& grad_y, const View& sums, const Pin& pin) const {
+    const auto grid = [&](const Arguments& a) {
+      return Grid(tl::cdiv(problem.n, a["BN"]), tl::cdiv(problem.k, a["BK"]));
+    };
+    set(sums, std::nullopt);
+    pinned(tuned(problem.precision).table_gradient, pin)[grid](
+        x, grad_y, sums, problem.m, problem.length(problem.k), problem.length(problem.n), layer.scale, problem.hash,
+        magnitude(problem.m), layer.chunk_rows, layer.chunk_columns, problem.precision == Precision::tf32,
+        "stream"_a = stream);
+  }
+
+  void bias_gradient(const View& grad_y, const View& grad_bias) const {
+    static const Kernel kernel = sum_rows.do_not_specialize({"rows"});
+    kernel[tl::cdiv(problem.n, 32)](grad_y, grad_bias, problem.m, problem.length(problem.n), "ROWS"_a = 256,
+                                    "BN"_a = 32, "num_warps"_a = 8, "stream"_a = stream);
+  }
+
+  void set(const View& to, const std::optional<View>& from) const {
+    assign[tl::cdiv(to.size(), 1024)](to, from, to.size(), "BLOCK"_a = 1024, "stream"_a = stream);
+  }
+};
+
+}  // namespace
+
+void rzlinear(const RzLinear& layer, const View& x, const View& table, const std::optional<View>& bias, const View& y,
+              const Options& options, const Pin& pin) {
+  const char* const name = "rzlinear";
+  const RzLinearProblem problem(name, layer, x, table, {"y", y});
+  problem.require_bias(name, {"the bias", bias});
+  require_apart(name, {{"y", y}}, {{"x", x}, {"the table", table}, {"the bias", bias}});
+  Launches{layer, problem, options.stream}.product(x, table, bias, y, /*transposed=*/false, pin);
+}
+
+void rzlinear_gradients(const RzLinear& layer, const View& x, const View& table, const View& grad_y,
+                        const RzLinearGradients& gradients, const Options& options, const Pin& x_pin,
+                        const Pin& table_pin) {
+  const char* const name = "rzlinear_gradients";
+  const RzLinearProblem problem(name, layer, x, table, {"grad_y", grad_y});
+  const NamedView grad_x{"grad_x", gradients.x}, grad_table{"grad_table", gradients.table},
+      grad_bias{"grad_bias", gradients.bias};
+  require_like(name, grad_x, {"x", x});
+  require_like(name, grad_table, {"the table", table});
+  problem.require_bias(name, grad_bias);
+  require_apart(name, {grad_x, grad_table, grad_bias, {"the workspace", options.workspace}},
+                {{"x", x}, {"the table", table}, {"grad_y", grad_y}});
+  Workspace workspace(name, gradients.table ? rzlinear_workspace_bytes(table) : 0, table.device(), options);
+
+  const Launches launch{layer, problem, options.stream};
+  if (gradients.x) launch.product(grad_y, table, std::nullopt, *gradients.x, /*transposed=*/true, x_pin);
+  if (gradients.bias) launch.bias_gradient(grad_y, *gradients.bias);
+  if (gradients.table) {
+    const bool in_place = table.dtype() == float32;
+    const View sums = in_place ? *gradients.table : workspace.take(float32, table.size());
+    launch.table_gradient(x, grad_y, sums, table_pin);
+    if (!in_place) launch.set(*gradients.table, sums);
+  }
+  workspace.finish();
+}
+
+std::size_t rzlinear_workspace_bytes(const View& table) {
+  return table.dtype() == float32 ? 0 : table.size() * sizeof(float);
+}
+
+void rzlinear(const RzLinear& layer, const View& x, const View& table, const std::optional<View>& bias, const View& y,
+              const Options& options) {
+  rzlinear(layer, x, table, bias, y, options, std::nullopt);
+}
+
+void rzlinear_gradients(const RzLinear& layer, const View& x, const View& table, const View& grad_y,
+                        const RzLinearGradients& gradients, const Options& options) {
+  rzlinear_gradients(layer, x, table, grad_y, gradients, options, std::nullopt, std::nullopt);
+}
+
+}  // namespace tegula::kernels

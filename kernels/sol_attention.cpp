@@ -1,0 +1,231 @@
+// Sol-Attn. A block of queries reads in full only the blocks of keys that score well, and a summary of each other one.
+#include <tegula/tegula.h>
+
+#include <numbers>
+
+#include "checks.h"
+#include "configs.h"
+#include "workspace.h"
+
+namespace tegula::kernels {
+namespace {
+
+namespace tl = language;
+using namespace literals;
+
+constexpr int block_size = 64;
+constexpr int channels = 128;
+
+/// The offsets in `block_size` rows of `channels`.
+Tensor tile() {
+  return tl::arange(0, block_size)(tl::all, tl::none) * channels + tl::arange(0, channels)(tl::none, tl::all);
+}
+
+/// Which rows of a tile are among its first `count`.
+Tensor first_rows(const Tensor& count) { return (tl::arange(0, block_size) < count)(tl::all, tl::none); }
+
+/// One head's tokens, for a program of the grid [blocks, heads, batch].
+struct Head {
+  explicit Head(const Tensor& length)
+      : index(tl::program_id(2).to(tl::int64) * tl::num_programs(1) + tl::program_id(1)),
+        tokens(length),
+        blocks(tl::num_programs(0)) {}
+
+  /// Where a block's first token is in q, k or v.
+  Tensor token_offset(const Tensor& block) const {
+    return (index * tokens + block.to(tl::int64) * block_size) * channels;
+  }
+  /// Where a block's summary is.
+  Tensor summary_offset(const Tensor& block) const { return (index * blocks + block) * channels; }
+  /// How many tokens a block has.
+  Tensor size(const Tensor& block) const {
+    return tl::where(block == blocks - 1, ((tokens - 1) % block_size + 1).to(tl::int32), block_size);
+  }
+
+  Tensor index, tokens, blocks;
+};
+
+/// Writes a block's mean key and the sum of its values. It also rounds fp32 inputs into `k16` and `v16`.
+TL_KERNEL(summarise, Tensor k, Tensor v, Tensor k16, Tensor v16, Tensor k_means, Tensor v_sums, Tensor tokens) {
+  const Head head(tokens);
+  const auto block = tl::program_id(0);
+  const auto first = head.token_offset(block), real = first_rows(head.size(block));
+  const auto round_and_sum = [&](const Tensor& from, const Tensor& copy) {
+    const auto rounded = tl::load(from + first + tile(), real).to(tl::bfloat16);
+    if (copy != tl::none) tl::store(copy + first + tile(), rounded, real);
+    return tl::sum(rounded.to(tl::float32), 0);
+  };
+  const auto summary = head.summary_offset(block) + tl::arange(0, channels);
+  tl::store(k_means + summary, tl::div_rn(round_and_sum(k, k16), head.size(block).to(tl::float32)));
+  tl::store(v_sums + summary, round_and_sum(v, v16));
+}
+
+/// Each channel's mean and variance over one head's mean keys. It takes two passes, because keys often share an offset
+/// that dwarfs their spread.
+TL_KERNEL(measure_spread, Tensor k_means, Tensor means, Tensor variances, Tensor blocks) {
+  const auto head = tl::program_id(0).to(tl::int64);
+  const auto average = [&](const auto& function) {
+    Tensor sums = tl::zeros({block_size, channels}, tl::float32);
+    for (auto first : tl::range(0, blocks, block_size)) {
+      const auto real = first_rows(blocks - first);
+      const auto keys = tl::load(k_means + (head * blocks + first) * channels + tile(), real).to(tl::float32);
+      sums += tl::where(real, function(keys), 0.0);
+    }
+    return tl::sum(sums, 0) / blocks;
+  };
+  const auto mean = average([](const Tensor& keys) { return keys; });
+  const auto variance = average([&](const Tensor& keys) { return (keys - mean) * (keys - mean); });
+  tl::store(means + head * channels + tl::arange(0, channels), mean);
+  tl::store(variances + head * channels + tl::arange(0, channels), variance);
+}
+
+/// For each query, a running mean of values weighted by 2^score. Weights are kept relative to the top score so far.
+struct Softmax {
+  /// The scores are `c * products`, with c >= 0. Each row of `values` is the sum of `counts` tokens.
+  void absorb(const Tensor& products, const Operand& c, const Tensor& values, const Operand& counts) {
+    const auto new_top = tl::maximum(top, c * tl::max(products, 1));
+    const auto weights = tl::exp2(c * products - new_top(tl::all, tl::none));
+    const auto fade = tl::exp2(top - new_top);
+    above = tl::dot(weights.to(tl::bfloat16), values, above * fade(tl::all, tl::none));
+    below = below * fade + tl::sum(weights * counts, 1);
+    top = new_top;
+  }
+
+  /// The same for the keys that are `wanted` only.
+  void absorb_some(const Tensor& wanted, const Tensor& scores, const Tensor& values, const Operand& counts) {
+    absorb(tl::where(wanted(tl::none, tl::all), scores, -tl::inf), 1, values, counts);
+  }
+
+  /// It starts finite, or a tile with nothing wanted would give inf - inf.
+  Tensor top = tl::full({block_size}, std::numeric_limits<float>::lowest(), tl::float32);
+  Tensor above = tl::zeros({block_size, channels}, tl::float32);
+  Tensor below = tl::zeros({block_size}, tl::float32);
+};
+
+/// One block of queries. `lists` has room for each program to list every block.
+TL_KERNEL(attend, Tensor q, Tensor k16, Tensor v16, Tensor k_means, Tensor v_sums, Tensor means, Tensor variances,
+          Tensor lists, Tensor out, Tensor tokens, Tensor signed_c, Tensor tau, [[maybe_unused]] Tensor magnitude) {
+  const Head head(tokens);
+  const auto me = tl::program_id(0), size = head.size(me);
+  const auto i = tl::arange(0, block_size), channel = tl::arange(0, channels);
+
+  // The queries take c's sign, so that the top product gives the top score.
+  const auto given = tl::load(q + head.token_offset(me) + tile(), first_rows(size));
+  const auto queries = tl::where(signed_c < 0, -given, given).to(tl::bfloat16);
+  const auto c = tl::abs(signed_c);
+
+  const auto q_mean = tl::sum(queries.to(tl::float32), 0) / size;
+  const auto mean = tl::sum(q_mean * tl::load(means + head.index * channels + channel));
+  const auto variance = tl::sum(q_mean * q_mean * tl::load(variances + head.index * channels + channel));
+  const auto bar = c * mean + tau * tl::sqrt(c * c * variance + 1e-6);
+
+  // Lists the blocks that are exact, and absorbs the summaries of the others.
+  Softmax softmax;
+  const auto list = lists + (head.index * head.blocks + me) * head.blocks;
+  Tensor listed = 0;
+  for (auto first : tl::range(0, head.blocks, block_size, {.num_stages = 1})) {
+    const auto block = first + i, real = block < head.blocks;
+    const auto summaries = [&](const Tensor& from) {
+      return tl::load(from + head.summary_offset(first) + tile(), real(tl::all, tl::none));
+    };
+    const auto scores = c * tl::dot(queries, tl::trans(summaries(k_means)));
+    const auto exact = real && (tl::sum(scores, 0) / size > bar || tl::abs(block - me) <= 1);
+    tl::store(list + (listed + tl::cumsum(exact.to(tl::int32)) - 1), block, exact);
+    listed += tl::sum(exact.to(tl::int32));
+    softmax.absorb_some(real && !exact, scores, summaries(v_sums), head.size(block)(tl::none, tl::all));
+  }
+
+  // Only the list's last block can be short. It is taken apart, so that the loop needs no mask.
+  const auto last = tl::load(list + (listed - 1)).to(tl::int32);
+  const auto ends_short = head.size(last) < block_size;
+  for (auto entry : tl::range(listed - ends_short.to(tl::int32))) {
+    const auto first = head.token_offset(tl::load(list + entry));
+    const auto products = tl::dot(queries, tl::trans(tl::load(k16 + first + tile())));
+    softmax.absorb(products, c, tl::load(v16 + first + tile()), 1);
+  }
+  TL_IF (ends_short) {
+    const auto first = head.token_offset(last), real = first_rows(head.size(last));
+    const auto scores = c * tl::dot(queries, tl::trans(tl::load(k16 + first + tile(), real)));
+    softmax.absorb_some(i < head.size(last), scores, tl::load(v16 + first + tile(), real), 1);
+  }
+
+  const auto token = tl::program_id(2) * tokens + me.to(tl::int64) * block_size + i;
+  const auto row = out + (token * tl::num_programs(1) + tl::program_id(1)) * channels;
+  tl::store(row(tl::all, tl::none) + channel(tl::none, tl::all),
+            (softmax.above / softmax.below(tl::all, tl::none)).to(tl::bfloat16), first_rows(size));
+}
+
+/// How many elements each part of the workspace has.
+struct Sizes {
+  explicit Sizes(const View& q) {
+    require(q.shape().size() == 4, "sol_attention: q must be [batch, heads, T, 128]", q);
+    require(q.shape()[3] == channels, "sol_attention: the head size must be 128", q);
+    require(q.dtype() == float32 || q.dtype() == bfloat16, "sol_attention: q must be fp32 or bf16", q);
+    if (q.size() == 0) return;
+    heads = q.shape()[0] * q.shape()[1];
+    blocks = tl::cdiv(q.shape()[2], block_size);
+    copy = q.dtype() == bfloat16 ? 0 : q.size();
+  }
+
+  std::int64_t summary() const { return heads * blocks * channels; }
+  std::int64_t statistic() const { return heads * channels; }
+  std::int64_t lists() const { return heads * blocks * blocks; }
+  DType list_entry() const { return blocks <= 1 << 16 ? uint16 : int32; }
+
+  std::size_t bytes() const {
+    return 2 * (copy + summary()) * sizeof(BFloat16) + 2 * statistic() * sizeof(float) +
+           lists() * list_entry().itemsize();
+  }
+
+  /// The heads are those of the whole batch.
+  std::int64_t heads = 0, blocks = 0, copy = 0;
+};
+
+}  // namespace
+
+void sol_attention(const SolAttention& settings, const View& q, const View& k, const View& v, const View& out,
+                   const Options& options, const Pin& pin) {
+  const char* const name = "sol_attention";
+  const Sizes sizes(q);
+  const std::int64_t batch = q.shape()[0], heads = q.shape()[1], tokens = q.shape()[2];
+  const double c = settings.scale * std::numbers::log2e;
+  require_like(name, {"k", k}, {"q", q});
+  require_like(name, {"v", v}, {"q", q});
+  require_like(name, {"out", out},
+               {"q with its heads and tokens swapped", q.reshape({batch, tokens, heads, channels})});
+  require_apart(name, {{"out", out}, {"the workspace", options.workspace}}, {{"q", q}, {"k", k}, {"v", v}});
+  if (!std::isfinite(settings.tau))
+    throw Error("sol_attention: tau must be finite, but got " + std::to_string(settings.tau));
+  if (!finite_in_fp32(c))
+    throw Error("sol_attention: the scale must be finite in fp32, but got " + std::to_string(settings.scale));
+  if (q.size() == 0) return;
+
+  Workspace workspace(name, sizes.bytes(), q.device(), options);
+  const auto copy = [&] { return sizes.copy > 0 ? std::optional(workspace.take(bfloat16, sizes.copy)) : std::nullopt; };
+  const std::optional<View> k16 = copy(), v16 = copy();
+  const View k_means = workspace.take(bfloat16, sizes.summary()), v_sums = workspace.take(bfloat16, sizes.summary());
+  const View means = workspace.take(float32, sizes.statistic()), variances = workspace.take(float32, sizes.statistic());
+  const View lists = workspace.take(sizes.list_entry(), sizes.lists());
+
+  static const Kernel any_summarise = summarise.do_not_specialize({"tokens"});
+  static const Kernel any_measure_spread = measure_spread.do_not_specialize({"blocks"});
+  static const Kernel tuned_attend =
+      attend.do_not_specialize({"tokens", "magnitude"}).autotune({sol_attention_configs(), {"magnitude"}});
+  const Grid grid(sizes.blocks, heads, batch);
+  const NamedArgument stream = "stream"_a = options.stream;
+
+  any_summarise[grid](k, v, k16, v16, k_means, v_sums, tokens, stream);
+  any_measure_spread[sizes.heads](k_means, means, variances, scalar(sizes.blocks, int32), "num_warps"_a = 8, stream);
+  pinned(tuned_attend, pin)[grid](q, k16.value_or(k), v16.value_or(v), k_means, v_sums, means, variances, lists, out,
+                                  tokens, c, settings.tau, magnitude(tokens), stream);
+  workspace.finish();
+}
+
+void sol_attention(const SolAttention& settings, const View& q, const View& k, const View& v, const View& out,
+                   const Options& options) {
+  sol_attention(settings, q, k, v, out, options, std::nullopt);
+}
+
+std::size_t sol_attention_workspace_bytes(const View& q) { return Sizes(q).bytes(); }
+
+}  // namespace tegula::kernels
