@@ -23,6 +23,18 @@ function(tegula_add_test name)
   tegula_register_test(${name} ${name}_test)
 endfunction()
 
+# Runs a program, with any further arguments, as the test name.backend.
+function(tegula_register_device_test name program backend)
+  tegula_register_test(${name}.${backend} ${program} --backend=${backend} ${ARGN})
+  set_tests_properties(${name}.${backend} PROPERTIES LABELS ${backend})
+  if(backend STREQUAL "emulator")
+    set_tests_properties(${name}.emulator PROPERTIES
+      ENVIRONMENT TEGULA_EMULATOR_SOURCES=${emitted_sources}
+      FIXTURES_REQUIRED no_emitted_sources
+      FIXTURES_SETUP emitted_sources)
+  endif()
+endfunction()
+
 # tegula_add_device_test(name sources... [BACKENDS backends...]): one program that runs as name.interpreter,
 # name.emulator and name.gpu, or on the back ends listed.
 function(tegula_add_device_test name)
@@ -32,15 +44,8 @@ function(tegula_add_device_test name)
   endif()
   tegula_add_test_program(${name} ${arg_UNPARSED_ARGUMENTS})
   foreach(backend IN LISTS arg_BACKENDS)
-    tegula_register_test(${name}.${backend} ${name}_test --backend=${backend})
-    set_tests_properties(${name}.${backend} PROPERTIES LABELS ${backend})
+    tegula_register_device_test(${name} ${name}_test ${backend})
   endforeach()
-  if(emulator IN_LIST arg_BACKENDS)
-    set_tests_properties(${name}.emulator PROPERTIES
-      ENVIRONMENT TEGULA_EMULATOR_SOURCES=${emitted_sources}
-      FIXTURES_REQUIRED no_emitted_sources
-      FIXTURES_SETUP emitted_sources)
-  endif()
 endfunction()
 
 add_subdirectory(support)

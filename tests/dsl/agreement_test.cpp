@@ -2,7 +2,6 @@
 // TEGULA_RANDOM_KERNELS=5000 makes up more of them.
 #include <algorithm>
 #include <bit>
-#include <cstdlib>
 #include <numeric>
 #include <random>
 
@@ -206,9 +205,7 @@ std::vector<Array> run_on(Device device, int seed) {
 
 TEST(Agreement, RandomKernelsGiveTheInterpretersResults) {
   if (backend() == Backend::interpreter) GTEST_SKIP() << "the interpreter is the reference";
-  const char* asked = std::getenv("TEGULA_RANDOM_KERNELS");
-  const int kernels = asked ? std::stoi(asked) : 120;
-  for (int seed = 0; seed < kernels; ++seed) {
+  for (const int seed : random_kernel_seeds(120)) {
     SCOPED_TRACE("seed " + std::to_string(seed));
     const std::vector<Array> expected = run_on(Device::cpu(), seed);
     std::vector<Array> actual;

@@ -12,9 +12,9 @@ namespace {
 
 int count_of(const Shape& shape) { return std::accumulate(shape.begin(), shape.end(), 1, std::multiplies()); }
 
-Value round_to_half(Value value, int fraction_bits, int largest_exponent) {
+Value round_to_narrow(Value value, int fraction_bits, int least_exponent, int largest_exponent) {
   if (!std::isfinite(value)) return value;
-  const int spacing = std::max(std::ilogb(value), 1 - largest_exponent) - fraction_bits;
+  const int spacing = std::max(std::ilogb(value), least_exponent) - fraction_bits;
   const Value rounded = std::ldexp(std::nearbyint(std::ldexp(value, -spacing)), spacing);
   return std::ilogb(rounded) > largest_exponent ? value * infinity : rounded;
 }
@@ -31,7 +31,7 @@ void with_storage_type(DType dtype, F function) {
   const auto choose = [&](auto... zero) { ((dtype == dtype_of<decltype(zero)> ? function(zero) : void()), ...); };
   if (dtype == int1) function(std::uint8_t{});
   choose(std::int8_t{}, std::int16_t{}, std::int32_t{}, std::int64_t{}, std::uint8_t{}, std::uint16_t{},
-         std::uint32_t{}, std::uint64_t{}, Float16{}, BFloat16{}, float{}, double{});
+         std::uint32_t{}, std::uint64_t{}, Float8E4{}, Float8E5{}, Float16{}, BFloat16{}, float{}, double{});
 }
 
 }  // namespace
@@ -41,8 +41,10 @@ Value most(DType dtype) { return least(dtype) + (std::ldexp(Value{1}, dtype.prim
 
 Value convert(Value value, DType dtype) {
   if (dtype == int1) return value != 0;
-  if (dtype == float16) return round_to_half(value, 10, 15);
-  if (dtype == bfloat16) return round_to_half(value, 7, 127);
+  if (dtype == float8e4nv) return round_to_narrow(std::clamp<Value>(value, -448, 448), 3, -6, 8);
+  if (dtype == float8e5) return round_to_narrow(std::clamp<Value>(value, -57344, 57344), 2, -14, 15);
+  if (dtype == float16) return round_to_narrow(value, 10, -14, 15);
+  if (dtype == bfloat16) return round_to_narrow(value, 7, -126, 127);
   if (dtype == float32) return static_cast<float>(value);
   if (dtype == float64) return static_cast<double>(value);
   return wrap(static_cast<Wide>(value), dtype);

@@ -45,12 +45,7 @@ TEST_P(Floats, NanComparesUnequalAndExtremaIgnoreItUnlessAsked) {
     const auto [a, b] = all_pairs(type, edges);
     const Tensor x = given(a);
     const Tensor y = given(b);
-    expect(x == y, each(int1, a, b, std::equal_to()));
-    expect(x != y, each(int1, a, b, std::not_equal_to()));
-    expect(x < y, each(int1, a, b, std::less()));
-    expect(x <= y, each(int1, a, b, std::less_equal()));
-    expect(x > y, each(int1, a, b, std::greater()));
-    expect(x >= y, each(int1, a, b, std::greater_equal()));
+    expect_comparisons(x, y, a, b);
     expect(tl::where(x > y, x, y), each(type, a, b, [](Value p, Value q) { return p > q ? p : q; }));
 
     const Tensor p = given({type, {not_a_number, 1, not_a_number, -infinity, 3, -2, 0, -0.0}});

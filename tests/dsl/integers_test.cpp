@@ -49,12 +49,7 @@ TEST_P(Integers, ComparisonsAndShiftsFollowTheSign) {
     const auto [a, b] = all_pairs(type, edges_of(type));
     const Tensor x = given(a);
     const Tensor y = given(b);
-    expect(x == y, each(int1, a, b, std::equal_to()));
-    expect(x != y, each(int1, a, b, std::not_equal_to()));
-    expect(x < y, each(int1, a, b, std::less()));
-    expect(x <= y, each(int1, a, b, std::less_equal()));
-    expect(x > y, each(int1, a, b, std::greater()));
-    expect(x >= y, each(int1, a, b, std::greater_equal()));
+    expect_comparisons(x, y, a, b);
     expect(x + 1 > x, each(int1, a, [&](Value p) { return p != most(type); }));
 
     // The shifts that are negative or too wide run too.

@@ -1,7 +1,9 @@
 #include "tests/dsl/probe.h"
 
 #include <cmath>
+#include <cstdlib>
 #include <iomanip>
+#include <numeric>
 #include <string>
 #include <vector>
 
@@ -75,7 +77,7 @@ void run(const RunOptions& options, const Body& body) {
 
   Probe state{.wanted{}, .pointers{}, .has_memory = true};
   const Kernel kernel = kernel_of(state, body);
-  kernel[options.grid](arrays, "num_warps"_a = options.warps);
+  kernel[options.grid](arrays, "num_warps"_a = options.warps, "num_stages"_a = options.stages);
 
   for (std::size_t i = 0; i < wanted.size(); ++i) {
     const auto result = holds(arrays[i], wanted[i].after, wanted[i].tolerance);
@@ -106,6 +108,15 @@ void expect(const Tensor& actual, const Block& expected, double tolerance, Locat
   tl::store(pointer + offsets(expected.shape), actual);
 }
 
+void expect_comparisons(const Tensor& x, const Tensor& y, const Block& a, const Block& b) {
+  expect(x == y, each(int1, a, b, std::equal_to()));
+  expect(x != y, each(int1, a, b, std::not_equal_to()));
+  expect(x < y, each(int1, a, b, std::less()));
+  expect(x <= y, each(int1, a, b, std::less_equal()));
+  expect(x > y, each(int1, a, b, std::greater()));
+  expect(x >= y, each(int1, a, b, std::greater_equal()));
+}
+
 Tensor offsets(const Shape& shape) {
   if (shape.empty()) return 0;
   Tensor index = tl::arange(0, shape[0]);
@@ -128,6 +139,16 @@ testing::AssertionResult holds(const View& array, const Block& expected, double 
   if (wrong == 0) return testing::AssertionSuccess();
   return testing::AssertionFailure() << wrong << " elements of " << describe(expected.dtype, expected.shape)
                                      << " are wrong:" << shown;
+}
+
+std::vector<int> random_kernel_seeds(int default_count) {
+  const auto setting = [](const char* name, int otherwise) {
+    const char* asked = std::getenv(name);
+    return asked ? std::stoi(asked) : otherwise;
+  };
+  std::vector<int> seeds(setting("TEGULA_RANDOM_KERNELS", default_count));
+  std::iota(seeds.begin(), seeds.end(), setting("TEGULA_RANDOM_FIRST", 0));
+  return seeds;
 }
 
 }  // namespace tegula::test

@@ -14,6 +14,7 @@
 
 #include <functional>
 #include <ostream>
+#include <vector>
 
 #include "tests/dsl/block.h"
 #include "tests/support/errors.h"
@@ -32,6 +33,7 @@ using Body = std::function<void()>;
 struct RunOptions {
   Grid grid = 1;
   int warps = 4;
+  int stages = 3;
 };
 
 /// Launches the body on the default device and checks what it expects. The body is traced twice.
@@ -57,11 +59,17 @@ Tensor output(const Block& expected, Location at = Location::current());
 /// Checks the dtype, the shape and each element: exactly, down to the sign of a zero, or to a relative tolerance.
 void expect(const Tensor& actual, const Block& expected, double tolerance = 0, Location at = Location::current());
 
+/// Checks all six comparisons of x and y, which hold the values of a and b.
+void expect_comparisons(const Tensor& x, const Tensor& y, const Block& a, const Block& b);
+
 /// The row-major index of each element of a block.
 Tensor offsets(const Shape& shape);
 
 /// The same check as `expect`, for an array that a kernel wrote.
 testing::AssertionResult holds(const View& array, const Block& expected, double tolerance = 0);
+
+/// The seeds of the kernels to make up: TEGULA_RANDOM_KERNELS of them, from TEGULA_RANDOM_FIRST on.
+std::vector<int> random_kernel_seeds(int default_count);
 
 }  // namespace test
 }  // namespace tegula

@@ -105,6 +105,37 @@ TEST(ShapeErrors, AnAxisMustExist) {
   EXPECT_REFUSED(tl::num_programs(-1), "num_programs", "0, 1 or 2");
 }
 
+Tensor square(DType dtype) { return some(dtype, {4, 4}); }
+
+TEST(DotErrors, TheShapesMustChain) {
+  EXPECT_REFUSED(tl::dot(some(float16), some(float16)), "dot", "at least 2", "fp16[4]");
+  EXPECT_REFUSED(tl::dot(square(float16), 2.0), "dot", "one rank");
+  EXPECT_REFUSED(tl::dot(some(float16, {2, 4, 4}), square(float16)), "one rank", "[2, 4, 4]", "[4, 4]");
+  EXPECT_REFUSED(tl::dot(some(int8, {2, 4, 4}), some(int8, {1, 4, 4})), "batch", "[2, 4, 4]", "[1, 4, 4]");
+  EXPECT_REFUSED(tl::dot(some(float32, {4, 8}), square(float32)), "[4, 8]", "as many columns", "[4, 4]");
+  EXPECT_REFUSED(tl::dot(some(int8, {2048, 1}), some(int8, {1, 1024})), "dot", "more than 1048576");
+}
+
+TEST(DotErrors, TheOperandsAndTheAccumulatorMustHaveItsTypes) {
+  EXPECT_REFUSED(tl::dot(square(int32), square(int32)), "floats or int8", "int32[4, 4]");
+  EXPECT_REFUSED(tl::dot(square(int8), square(uint8)), "floats or int8", "uint8");
+  EXPECT_REFUSED(tl::dot(pointer(float16) + square(int32), square(float16)), "floats or int8", "*fp16");
+  EXPECT_REFUSED(tl::dot(square(float16), square(bfloat16)), "one type", "fp16", "bf16", "Cast");
+  EXPECT_REFUSED(tl::dot(square(float8e5), square(float16)), "one type", "fp8e5");
+  EXPECT_REFUSED(tl::dot(square(int8), square(int8), square(float32)), "accumulator", "int32[4, 4]", "fp32[4, 4]");
+  EXPECT_REFUSED(tl::dot(square(float16), square(float16), some(float32)), "accumulator", "fp32[4, 4]", "fp32[4]");
+}
+
+TEST(DotErrors, TheOptionsMustApply) {
+  const auto refuses = [](const tl::DotOptions& options, Words words) {
+    return refused(words, [&] { tl::dot(at_fault(square(float32)), square(float32), tl::none, options); });
+  };
+  EXPECT_TRUE(refuses({.input_precision = "fast"}, {"input_precision", "\"fast\"", "tf32x3"}));
+  EXPECT_TRUE(refuses({.input_precision = "ieee", .allow_tf32 = true}, {"allow_tf32", "not both"}));
+  EXPECT_TRUE(refuses({.out_dtype = bfloat16}, {"out_dtype", "bf16", "Cast the result"}));
+  EXPECT_REFUSED(tl::range(0, 4, 1, {.num_stages = -1}), "num_stages", "-1");
+}
+
 TEST(HintErrors, AHintCoversEachDimensionAndAStaticAssertionSaysItsMessage) {
   EXPECT_REFUSED(tl::multiple_of(some(int32, {4, 4}), 4), "multiple_of", "each dimension");
   EXPECT_REFUSED(tl::max_contiguous(some(int32), 0), "max_contiguous", "positive");
