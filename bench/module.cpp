@@ -2,10 +2,13 @@
 // Those of the memory-bound kernels take a grid, the kernel's own arguments, num_warps and a stream.
 #include <tegula/tegula.h>
 
+#include <algorithm>
 #include <cstdint>
 #include <exception>
 #include <string>
 
+#include "examples/attention.h"
+#include "examples/matmul.h"
 #include "kernels.h"
 
 namespace {
@@ -50,6 +53,16 @@ template <class... A>
 const char* launch(const tegula::Kernel& kernel, tegula::Grid grid, int num_warps, void* stream, A... arguments) {
   return attempt([&] { kernel[grid](argument(arguments)..., "num_warps"_a = num_warps, "stream"_a = Stream(stream)); });
 }
+
+/// `hash` holds R0 to R7 on the host.
+tegula::kernels::RzLinear layer(int chunk_rows, int chunk_columns, const Buffer* hash) {
+  tegula::kernels::RzLinear result{.chunk_rows = chunk_rows, .chunk_columns = chunk_columns, .tf32 = true};
+  std::copy_n(static_cast<const std::int64_t*>(hash->data), result.hash.size(), result.hash.begin());
+  return result;
+}
+
+/// What the last launch of an example ran with.
+tegula::Config chosen;
 
 }  // namespace
 
@@ -107,6 +120,54 @@ const char* bench_components(const Buffer* images, const Buffer* labels, const B
                              void* stream) {
   return attempt([&] {
     tegula::kernels::connected_components(images->view(), labels->view(), sizes->view(), {stream, workspace->view()});
+  });
+}
+
+const char* bench_matmul(const Buffer* a, const Buffer* b, const Buffer* c, void* stream) {
+  return attempt([&] { chosen = examples::multiply(a->view(), b->view(), c->view(), stream); });
+}
+
+const char* bench_attention(const Buffer* q, const Buffer* k, const Buffer* v, const Buffer* out, float scale,
+                            void* stream) {
+  return attempt([&] { chosen = examples::attend(q->view(), k->view(), v->view(), out->view(), scale, stream); });
+}
+
+const char* bench_chosen_config(const char** text) {
+  static std::string kept;
+  return attempt([&] { *text = (kept = to_string(chosen)).c_str(); });
+}
+
+const char* bench_rzlinear_workspace(const Buffer* table, std::size_t* size) {
+  return attempt([&] { *size = tegula::kernels::rzlinear_workspace_bytes(table->view()); });
+}
+
+const char* bench_rzlinear(int chunk_rows, int chunk_columns, const Buffer* hash, const Buffer* x, const Buffer* table,
+                           const Buffer* y, const Buffer* workspace, void* stream) {
+  return attempt([&] {
+    tegula::kernels::rzlinear(layer(chunk_rows, chunk_columns, hash), x->view(), table->view(), std::nullopt, y->view(),
+                              {stream, workspace->view()});
+  });
+}
+
+const char* bench_rzlinear_gradients(int chunk_rows, int chunk_columns, const Buffer* hash, const Buffer* x,
+                                     const Buffer* table, const Buffer* grad_y, const Buffer* grad_x,
+                                     const Buffer* grad_table, const Buffer* workspace, void* stream) {
+  return attempt([&] {
+    tegula::kernels::rzlinear_gradients(layer(chunk_rows, chunk_columns, hash), x->view(), table->view(),
+                                        grad_y->view(), {.x = grad_x->view(), .table = grad_table->view()},
+                                        {stream, workspace->view()});
+  });
+}
+
+const char* bench_sol_attention_workspace(const Buffer* q, std::size_t* size) {
+  return attempt([&] { *size = tegula::kernels::sol_attention_workspace_bytes(q->view()); });
+}
+
+const char* bench_sol_attention(const Buffer* q, const Buffer* k, const Buffer* v, const Buffer* out, float scale,
+                                float tau, const Buffer* workspace, void* stream) {
+  return attempt([&] {
+    tegula::kernels::sol_attention({.tau = tau, .scale = scale}, q->view(), k->view(), v->view(), out->view(),
+                                   {stream, workspace->view()});
   });
 }
 

@@ -66,6 +66,12 @@ class Tegula:
         self._call(f"{name}_workspace", to_c(values), ctypes.byref(size))
         return torch.zeros(size.value, dtype=torch.uint8, device=values.device)
 
+    def chosen_config(self) -> str:
+        """What the last launch of an example ran with."""
+        text = ctypes.c_char_p()
+        self._call("chosen_config", ctypes.byref(text))
+        return (text.value or b"").decode()
+
     def _call(self, name: str, *arguments: object) -> None:
         function = getattr(self._library, f"bench_{name}")
         function.restype = ctypes.c_char_p

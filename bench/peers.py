@@ -6,6 +6,7 @@ import re
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -30,7 +31,8 @@ def parse_peer(text: str) -> Peer:
     return Peer(match[1], Path(match[2]), match[3])
 
 
-def load_python(peer: Peer) -> Callable[[torch.Tensor], Any]:
+@cache
+def load_python(peer: Peer) -> Callable[..., Any]:
     # Triton finds a kernel's source through sys.modules.
     name = f"peer_{peer.name}"
     spec = importlib.util.spec_from_file_location(name, peer.file)
@@ -38,7 +40,7 @@ def load_python(peer: Peer) -> Callable[[torch.Tensor], Any]:
         raise ValueError(f"{peer.file} is not Python source")
     sys.modules[name] = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(sys.modules[name])
-    function: Callable[[torch.Tensor], Any] = getattr(sys.modules[name], peer.function)
+    function: Callable[..., Any] = getattr(sys.modules[name], peer.function)
     return function
 
 

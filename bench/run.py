@@ -2,21 +2,36 @@
 
 import argparse
 import multiprocessing
+import re
 import sys
+import time
+from collections.abc import Callable
 from pathlib import Path
 
 import torch
 import triton
 
+from dot_workloads import attention, matmul, rzlinear
 from native import Tegula
 from peers import parse_peer
-from timing import Report
-from workloads import GROUPS, Bench
+from report import SOME_FAILED, Report, Row, Selection
+from workloads import Bench, components, histogram, launch, memory
+
+GROUPS = {group.__name__: group for group in (launch, memory, histogram, components, matmul, rzlinear, attention)}
+
+
+def parse_pattern(text: str) -> re.Pattern[str]:
+    try:
+        return re.compile(text)
+    except re.error as error:
+        raise argparse.ArgumentTypeError(f"'{text}' is not a regular expression: {error}") from error
 
 
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("groups", nargs="*", metavar="GROUP", help=f"any of {', '.join(GROUPS)} (default: all)")
+    parser.add_argument("--workloads", type=parse_pattern, default="", metavar="REGEX", help="only names that hold it")
+    parser.add_argument("--peers", metavar="NAME,...", help="only these, such as tegula,triton (default: all)")
     built = Path(__file__).resolve().parents[1] / "build/bench/libtegula_bench.so"
     parser.add_argument("--module", type=Path, default=built, help="what the target tegula_bench builds")
     parser.add_argument("--timeout", type=float, default=300, help="the most seconds that a group may take")
@@ -24,6 +39,7 @@ def parse_arguments() -> argparse.Namespace:
         "histogram": "Python's f(bytes) -> counts, or in a .cu file or a shared library "
         "void f(const void* bytes, int n, uint64_t* counts, int multiprocessors, cudaStream_t)",
         "components": "Python's f(images) -> (labels, sizes)",
+        "sol-attention": "Python's f(q, k, v, scale, tau) -> out, for fp32 [heads, T, 128] and [T, heads, 128]",
     }.items():
         flag = f"--{group}-peer"
         parser.add_argument(flag, type=parse_peer, action="append", default=[], metavar="NAME=FILE:F", help=contract)
@@ -38,31 +54,46 @@ def parse_arguments() -> argparse.Namespace:
     return options
 
 
-def run_group(name: str, options: argparse.Namespace) -> None:
+def work(name: str, options: argparse.Namespace, selection: Selection, begin: Callable[[Row], None]) -> None:
     torch.manual_seed(0)
     print(
         f"# {name}: {torch.cuda.get_device_name()}, Triton {triton.__version__}, PyTorch {torch.__version__}",
         flush=True,
     )
-    report = Report()
-    GROUPS[name](Bench(Tegula(options.module), report, options.histogram_peer, options.components_peer))
-    sys.exit(report.failed)
+    report = Report(selection, begin)
+    peers = options.histogram_peer, options.components_peer, options.sol_attention_peer
+    GROUPS[name](Bench(Tegula(options.module), report, *peers))
+    sys.exit(SOME_FAILED if report.failed else 0)
+
+
+def run_group(name: str, options: argparse.Namespace) -> bool:
+    """Whether all went well. A fault on the GPU ruins a whole process, so a new one takes the rows that are left."""
+    context = multiprocessing.get_context("spawn")
+    selection = Selection(options.workloads, options.peers.split(",") if options.peers else [])
+    begun = context.SimpleQueue()
+    deadline = time.monotonic() + options.timeout
+    while True:
+        process = context.Process(target=work, args=(name, options, selection, begun.put))
+        process.start()
+        process.join(max(0, deadline - time.monotonic()))
+        if process.is_alive():
+            print(f"# {name} ran out of time", flush=True)
+            process.kill()
+            process.join()
+            return False
+        if process.exitcode in (0, SOME_FAILED):
+            return process.exitcode == 0 and not selection.tried
+        print(f"# {name} stopped with code {process.exitcode}", flush=True)
+        if begun.empty():
+            return False
+        while not begun.empty():
+            selection.tried.add(begun.get())
 
 
 def main() -> bool:
     options = parse_arguments()
-    failed = False
-    for name in options.groups or GROUPS:
-        # A fault on the GPU ruins its whole process, so each group has its own.
-        process = multiprocessing.get_context("spawn").Process(target=run_group, args=(name, options))
-        process.start()
-        process.join(options.timeout)
-        if process.exitcode != 0:
-            failed = True
-            print(f"# {name} {'ran out of time' if process.is_alive() else 'failed'}", flush=True)
-            process.kill()
-            process.join()
-    return failed
+    successes = [run_group(name, options) for name in options.groups or GROUPS]
+    return not all(successes)
 
 
 if __name__ == "__main__":

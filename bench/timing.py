@@ -1,4 +1,4 @@
-"""How a time is taken, checked and printed."""
+"""How a time is taken and checked."""
 
 import math
 import statistics
@@ -28,38 +28,52 @@ def poison(outputs: Outputs) -> None:
         tensor.fill_(math.nan if tensor.is_floating_point() else -1)
 
 
+def distance(got: torch.Tensor, wanted: torch.Tensor) -> float:
+    """The norm of the difference, over the norm of what is wanted."""
+    return float((got.float() - wanted.float()).norm() / wanted.float().norm())
+
+
 def check(outputs: Outputs, expected: Outputs, tolerance: float = 0) -> None:
-    """With a tolerance, it bounds the norm of the error against the norm of what is expected."""
+    """A tolerance bounds the distance. Without one, the outputs must be exact."""
     for got, wanted in zip(as_list(outputs), as_list(expected), strict=True):
         if tolerance:
-            error = float((got.float() - wanted.float()).norm() / wanted.float().norm())
+            error = distance(got, wanted)
             if not error < tolerance:
                 raise ValueError(f"wrong result: the relative error is {error:.3g}, and {tolerance} is allowed")
         elif wrong := int((got != wanted).sum()):
             raise ValueError(f"wrong result: {wrong} of {wanted.numel()} elements differ")
 
 
-def time_on_gpu(calls: Sequence[Callable[[], Outputs]], expected: Outputs, tolerance: float = 0) -> float:
-    """The median microseconds of one call, over 11 replays of a graph of them all. The last must give `expected`."""
-    for call in calls[:2]:
-        call()
-    graph = torch.cuda.CUDAGraph()
-    with torch.cuda.graph(graph):
-        for call in calls:
-            outputs = call()
-    # Only now, so that a launch which escaped the graph cannot pass.
-    poison(outputs)
+class Graph:
+    """Some calls, tuned and then captured. The last must give `expected`."""
 
-    times = []
-    for _ in range(13):
-        start, end = torch.cuda.Event(enable_timing=True), torch.cuda.Event(enable_timing=True)
-        start.record()
-        graph.replay()
-        end.record()
-        end.synchronize()
-        times.append(float(start.elapsed_time(end)) * 1e3 / len(calls))
-    check(outputs, expected, tolerance)
-    return statistics.median(times[2:])
+    def __init__(self, calls: Sequence[Callable[[], Outputs]], expected: Outputs, tolerance: float = 0) -> None:
+        for call in calls[:2]:
+            call()
+        self._graph = torch.cuda.CUDAGraph()
+        with torch.cuda.graph(self._graph):
+            for call in calls:
+                self._outputs = call()
+        self._calls, self._expected, self._tolerance = len(calls), expected, tolerance
+
+    def time(self, replays: int = 11) -> float:
+        """The median microseconds of one call, over the replays that follow two to warm up."""
+        # Only now, so that a launch which escaped the graph cannot pass.
+        poison(self._outputs)
+        times = []
+        for _ in range(2 + replays):
+            start, end = torch.cuda.Event(enable_timing=True), torch.cuda.Event(enable_timing=True)
+            start.record()
+            self._graph.replay()
+            end.record()
+            end.synchronize()
+            times.append(float(start.elapsed_time(end)) * 1e3 / self._calls)
+        check(self._outputs, self._expected, self._tolerance)
+        return statistics.median(times[2:])
+
+
+def time_on_gpu(calls: Sequence[Callable[[], Outputs]], expected: Outputs, tolerance: float = 0) -> float:
+    return Graph(calls, expected, tolerance).time()
 
 
 def time_on_host(launch: Callable[[int], Outputs], expected: Outputs, tolerance: float) -> float:
@@ -75,20 +89,3 @@ def time_on_host(launch: Callable[[int], Outputs], expected: Outputs, tolerance:
         times.append((time.perf_counter() - start) * 1e6 / launches)
     check(outputs, expected, tolerance)
     return statistics.median(times)
-
-
-class Report:
-    """Prints a row for each measurement, or a comment that says why there is none."""
-
-    def __init__(self) -> None:
-        self.failed = False
-
-    def row(self, workload: str, peer: str, measure: Callable[[], Timing]) -> None:
-        try:
-            timing = measure()
-            print(f"{workload}\t{peer}\t{timing.microseconds:.2f}\t{timing.note}", flush=True)
-        except NotImplementedError:
-            print(f"# {workload}: {peer} does not take this input", flush=True)
-        except Exception as error:
-            self.failed = True
-            print(f"# {workload}: {peer} failed: {error!r}", flush=True)

@@ -1,4 +1,4 @@
-"""The groups of workloads. Each times Tegula and its peers on the same tensors."""
+"""The groups of workloads that use no tensor cores. Each times Tegula and its peers on the same tensors."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -11,7 +11,8 @@ import triton_kernels
 from images import make_images, reference_components
 from native import Argument, Tegula
 from peers import Peer, load_histogram, load_python, multiprocessors
-from timing import Outputs, Report, Timing, time_on_gpu, time_on_host
+from report import Report
+from timing import Outputs, Timing, time_on_gpu, time_on_host
 
 Run: TypeAlias = Callable[[torch.Tensor], Outputs]
 
@@ -22,6 +23,7 @@ class Bench:
     report: Report
     histogram_peers: list[Peer]
     components_peers: list[Peer]
+    sol_attention_peers: list[Peer]
 
 
 def random(*shape: int, dtype: torch.dtype = torch.float32) -> torch.Tensor:
@@ -141,6 +143,3 @@ def components(bench: Bench) -> None:
             for name, run in [("tegula", ours), *peers.items()]:
                 workload = f"components {kind} {batch}x{side}x{side}"
                 bench.report.row(workload, name, partial(time_inputs, run, [images] * 2, expected))
-
-
-GROUPS = {group.__name__: group for group in (launch, memory, histogram, components)}
