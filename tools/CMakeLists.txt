@@ -24,11 +24,15 @@ target_link_libraries(tegula_formats
   PRIVATE ${png_libraries} nlohmann_json::nlohmann_json)
 
 add_executable(tegula_program
+  commands/attention.cpp
   commands/devices.cpp
   commands/histogram.cpp
   commands/job.cpp
   commands/label.cpp
+  commands/layer_files.cpp
   commands/pixels.cpp
+  commands/rzlinear.cpp
+  commands/settings.cpp
   main.cpp)
 target_compile_definitions(tegula_program PRIVATE TEGULA_VERSION="${PROJECT_VERSION}")
 target_link_libraries(tegula_program PRIVATE tegula_formats CLI11::CLI11)

@@ -131,6 +131,17 @@ TEST_F(Label, FloatsMeetAThresholdOfTheirOwnTypeAndNanIsBackground) {
   EXPECT_EQ(labels(npy("<f2", "(1, 3)", one_two_nan), "--threshold 1"), (Labels{0, 2, 0}));
 }
 
+TEST_F(Label, Fp8MeetsAThresholdExactly) {
+  const auto row = [](const char* dtype, const std::vector<std::uint8_t>& bits) {
+    return safetensors(sformat(R"({{"x":{{"dtype":"{}","shape":[1,4],"data_offsets":[0,4]}}}})", dtype), raw(bits));
+  };
+  const std::string e4m3 = row("F8_E4M3", {0xFE, 0x7F, 0x38, 0x30});  // -448, NaN, 1, 0.5
+  EXPECT_EQ(labels(e4m3, "--threshold 0.99"), (Labels{0, 0, 3, 0}));
+  EXPECT_EQ(labels(e4m3, "--threshold -1000"), (Labels{1, 0, 3, 3}));
+  EXPECT_EQ(labels(row("F8_E5M2", {0x3C, 0x40, 0x7F, 0x7C}), "--threshold 1"), (Labels{0, 2, 0, 4}));  // 1, 2, NaN, inf
+  expect_refused(e4m3, "holds fp8e4nv values, so give --threshold");
+}
+
 TEST_F(Label, AnEmptyArrayHasNoComponentsAndNoPicture) {
   put("a.npy", npy("|b1", "(0, 5)"));
   EXPECT_EQ(shell("tegula label a.npy --out b.npy").out, "0 components\n");

@@ -38,9 +38,9 @@ TEST_F(SafetensorsFile, ReadsTensorsInAnyOrderWithMetadata) {
 
 TEST_F(SafetensorsFile, KnowsEveryDtype) {
   const std::pair<std::string_view, DType> types[] = {
-      {"BOOL", int1},   {"U8", uint8},      {"I8", int8},    {"U16", uint16}, {"I16", int16},
-      {"F16", float16}, {"BF16", bfloat16}, {"U32", uint32}, {"I32", int32},  {"F32", float32},
-      {"U64", uint64},  {"I64", int64},     {"F64", float64}};
+      {"BOOL", int1},   {"U8", uint8},      {"I8", int8},     {"U16", uint16},         {"I16", int16},
+      {"F16", float16}, {"BF16", bfloat16}, {"U32", uint32},  {"I32", int32},          {"F32", float32},
+      {"U64", uint64},  {"I64", int64},     {"F64", float64}, {"F8_E4M3", float8e4nv}, {"F8_E5M2", float8e5}};
   for (const auto& [name, dtype] : types) {
     EXPECT_EQ(read(one_tensor(name, "[0]", "[0, 0]")).tensors.at("x").dtype, dtype) << name;
   }

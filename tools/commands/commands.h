@@ -1,6 +1,7 @@
 // The program's commands. main.cpp turns the command line into these options, and an exception into an exit code.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 
@@ -27,6 +28,17 @@ struct HistogramOptions {
 };
 
 void histogram(const HistogramOptions& options);
+
+struct LayerOptions {
+  JobOptions job;
+  std::string in;
+  std::string out;
+  /// The text of each flag of settings.h that was given, by its name.
+  std::map<std::string, std::string> settings;
+};
+
+void rzlinear(const LayerOptions& options);
+void attention(const LayerOptions& options);
 
 void devices();
 

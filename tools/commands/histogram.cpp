@@ -28,8 +28,7 @@ class Counter {
       : job_(job),
         piece_(uint8, {piece_bytes}, job.device()),
         counts_(int64, {bins}, job.device()),
-        workspace_(Array::zeros(uint8, {static_cast<std::int64_t>(kernels::histogram_workspace_bytes(piece_))},
-                                job.device())) {}
+        workspace_(job.workspace(kernels::histogram_workspace_bytes(piece_))) {}
 
   void add(const Bytes& bytes) {
     for (std::int64_t first = 0; first < std::ssize(bytes); first += piece_bytes) {

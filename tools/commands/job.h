@@ -1,8 +1,10 @@
 // What the commands have in common: the device, the clock and the two standard streams.
 #pragma once
 
+#include <tegula/array.h>
 #include <tegula/device.h>
 
+#include <cstddef>
 #include <functional>
 #include <string>
 #include <string_view>
@@ -21,6 +23,8 @@ class Job {
   explicit Job(const JobOptions& options);
 
   Device device() const { return device_; }
+  /// Zeros on the device, for a kernel to work in.
+  Array workspace(std::size_t bytes) const { return Array::zeros(uint8, {static_cast<std::int64_t>(bytes)}, device_); }
 
   /// Makes the launches and waits for them. To time a GPU it makes them twice, so they must be repeatable.
   void run(const std::function<void()>& launches);

@@ -61,8 +61,7 @@ Components find_components(const HostTensor& host_images, Job& job) {
   const Array images(host_images.view(), job.device());
   const Array labels(int32, host_images.shape, job.device());
   const Array sizes(int32, host_images.shape, job.device());
-  const auto workspace_bytes = static_cast<std::int64_t>(kernels::connected_components_workspace_bytes(images));
-  const Array workspace = Array::zeros(uint8, {workspace_bytes}, job.device());
+  const Array workspace = job.workspace(kernels::connected_components_workspace_bytes(images));
   job.run([&] { kernels::connected_components(images, labels, sizes, {.workspace = workspace}); });
   return {HostTensor::copy_of(labels), HostTensor::copy_of(sizes)};
 }

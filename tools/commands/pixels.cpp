@@ -48,7 +48,8 @@ double bt601_grey(std::uint64_t red, std::uint64_t green, std::uint64_t blue) {
 template <class T>
 void mark_above(const HostTensor& tensor, long double threshold, HostTensor& marks) {
   if (tensor.dtype != dtype_of<T>) return;
-  if constexpr (!std::integral<T>) threshold = static_cast<T>(static_cast<double>(threshold));
+  // An fp8 would move the threshold too far, and would saturate it.
+  if constexpr (!std::integral<T> && !dtype_of<T>.is_fp8()) threshold = static_cast<T>(static_cast<double>(threshold));
   std::ranges::transform(tensor.as<T>(), marks.bytes.begin(), [threshold](T element) { return element > threshold; });
 }
 
@@ -101,7 +102,8 @@ HostTensor above(const Picture& picture, long double threshold) {
 
 HostTensor above(const HostTensor& tensor, long double threshold) {
   return above_as_one_of<bool, std::int8_t, std::int16_t, std::int32_t, std::int64_t, std::uint8_t, std::uint16_t,
-                         std::uint32_t, std::uint64_t, Float16, BFloat16, float, double>(tensor, threshold);
+                         std::uint32_t, std::uint64_t, Float8E4, Float8E5, Float16, BFloat16, float, double>(tensor,
+                                                                                                             threshold);
 }
 
 bool alpha_varies(const Picture& picture) {

@@ -16,9 +16,9 @@ constexpr std::uint64_t most_header_bytes = 100'000'000;  // the format's own li
 constexpr const char* metadata_key = "__metadata__";
 
 constexpr std::pair<std::string_view, DType> type_names[] = {
-    {"BOOL", int1},     {"I8", int8},     {"I16", int16},  {"I32", int32},  {"I64", int64},
-    {"U8", uint8},      {"U16", uint16},  {"U32", uint32}, {"U64", uint64}, {"F16", float16},
-    {"BF16", bfloat16}, {"F32", float32}, {"F64", float64}};
+    {"BOOL", int1},     {"I8", int8},     {"I16", int16},   {"I32", int32},          {"I64", int64},
+    {"U8", uint8},      {"U16", uint16},  {"U32", uint32},  {"U64", uint64},         {"F16", float16},
+    {"BF16", bfloat16}, {"F32", float32}, {"F64", float64}, {"F8_E4M3", float8e4nv}, {"F8_E5M2", float8e5}};
 
 /// What the header says of one tensor.
 struct Entry {
@@ -32,9 +32,6 @@ struct Header {
   std::vector<Entry> entries;
   std::map<std::string, std::string> metadata;
 };
-
-/// A name from the file, escaped so that a message stays on one line.
-std::string in_quotes(const std::string& name) { return Json(name).dump(); }
 
 Entry parse_entry(const InputFile& file, const std::string& name, const Json& json) {
   const auto lengths = [&](const char* field) {
@@ -99,6 +96,8 @@ Safetensors read_tensors(InputFile& file, Header header) {
 }
 
 }  // namespace
+
+std::string in_quotes(const std::string& text) { return Json(text).dump(); }
 
 bool is_safetensors(const InputFile& file) {
   const std::string_view head = file.head();

@@ -15,6 +15,9 @@ struct Safetensors {
   std::map<std::string, std::string> metadata{};
 };
 
+/// A name or a value from a file, escaped so that a message stays on one line.
+std::string in_quotes(const std::string& text);
+
 /// The format has no signature, so this looks for a likely length followed by the start of a JSON object.
 bool is_safetensors(const InputFile& file);
 
