@@ -17,24 +17,35 @@ tegula_add_layer(tegula_codegen
   cuda/prelude.cpp
   cuda/writer.cpp
   layout/coalescing.cpp
+  layout/dot_plan.cpp
   layout/layout.cpp
   layout/linear_map.cpp
   layout/swizzle.cpp
+  layout/tile.cpp
+  lowering/dot.cpp
   lowering/exchange.cpp
   lowering/histogram.cpp
+  lowering/multiply.cpp
   lowering/reduce.cpp
   lowering/scan.cpp
   lowering/thread_builder.cpp
+  lowering/tiles.cpp
   passes/allocate_shared.cpp
   passes/assign_layouts.cpp
   passes/carry_offsets.cpp
   passes/count_trips.cpp
+  passes/drop_unused.cpp
+  passes/fold_dots.cpp
   passes/lower_to_threads.cpp
   passes/mark_territories.cpp
+  passes/pipeline_loops.cpp
   passes/place_barriers.cpp
   passes/simplify.cpp
   passes/slice_grid.cpp
   passes/specialize.cpp
+  passes/stage_operands.cpp
+  pipelining/lookahead.cpp
+  pipelining/stages.cpp
 )
 target_include_directories(tegula_codegen PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(tegula_codegen PUBLIC tegula_dsl)

@@ -4,16 +4,22 @@
 #include "codegen/passes/assign_layouts.h"
 #include "codegen/passes/carry_offsets.h"
 #include "codegen/passes/count_trips.h"
+#include "codegen/passes/drop_unused.h"
+#include "codegen/passes/fold_dots.h"
 #include "codegen/passes/lower_to_threads.h"
 #include "codegen/passes/mark_territories.h"
+#include "codegen/passes/pipeline_loops.h"
 #include "codegen/passes/place_barriers.h"
 #include "codegen/passes/simplify.h"
 #include "codegen/passes/slice_grid.h"
+#include "codegen/passes/stage_operands.h"
 #include "dsl/ir/verifier.h"
 #include "dsl/support/format.h"
 
 namespace tegula::codegen {
 namespace {
+
+constexpr int max_stages = 16;
 
 std::int64_t shared_memory_limit(int architecture) {
   if (architecture < 80) return 64 << 10;
@@ -21,9 +27,15 @@ std::int64_t shared_memory_limit(int architecture) {
   return architecture >= 90 && architecture < 120 ? 227 << 10 : 99 << 10;
 }
 
-}  // namespace
+DotMethod best_dot(const Options& options) {
+  const int architecture = options.architecture;
+  return std::min(options.best_dot, architecture == 90   ? DotMethod::wgmma
+                                    : architecture >= 80 ? DotMethod::mma
+                                                         : DotMethod::fma);
+}
 
-Lowered lower(ir::Function function, const Options& options) {
+/// `stages` comes in as the most that a loop may have, and goes out as the most that one has.
+Lowered run_passes(ir::Function function, const Options& options, int& stages) {
   const int thread_bits = lane_bits + ir::log2(options.warps);
   const int threads = 1 << thread_bits;
   Layouts layouts;
@@ -39,6 +51,13 @@ Lowered lower(ir::Function function, const Options& options) {
   run("count_trips", [&] { count_trips(function); });
   run("carry_offsets", [&] { carry_offsets(function); });
   run("simplify", [&] { simplify(function); });
+  run("fold_dots", [&] { fold_dots(function, best_dot(options) == DotMethod::mma && options.architecture < 89); });
+  run("drop_unused", [&] { drop_unused(function); });
+  run("stage_operands", [&] { stage_operands(function, best_dot(options), thread_bits); });
+  run("drop_unused", [&] { drop_unused(function); });
+  run("pipeline_loops", [&] {
+    stages = pipeline_loops(function, {options.stages, stages, options.architecture >= 80, threads});
+  });
   run("assign_layouts", [&] { layouts = assign_layouts(function, thread_bits); });
   run("mark_territories", [&] { mark_territories(function, layouts); });
   // Over one thread's registers.
@@ -47,6 +66,15 @@ Lowered lower(ir::Function function, const Options& options) {
   run("allocate_shared", [&] { shared_bytes = allocate_shared(function); });
   run("place_barriers", [&] { place_barriers(function, threads); });
   return {std::move(function), threads, shared_bytes};
+}
+
+}  // namespace
+
+Lowered lower(const ir::Function& function, const Options& options) {
+  for (int stages = max_stages;; --stages) {
+    Lowered lowered = run_passes(function, options, stages);
+    if (stages == 1 || lowered.shared_bytes <= shared_memory_limit(options.architecture)) return lowered;
+  }
 }
 
 void check_fits(const Lowered& lowered, int architecture) {

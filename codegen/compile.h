@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "codegen/layout/dot_plan.h"
 #include "codegen/passes/specialize.h"
 
 namespace tegula::codegen {
@@ -14,6 +15,11 @@ struct Options {
   std::vector<Specialization> specializations{};
   /// See passes/slice_grid.h.
   bool sliced_grid = false;
+  int stages = 3;
+  /// 90 for sm_90.
+  int architecture = 90;
+  /// Dots use nothing faster, even if the architecture has it.
+  DotMethod best_dot = DotMethod::wgmma;
 };
 
 /// One thread's code, with what a launch must provide.
@@ -23,8 +29,8 @@ struct Lowered {
   std::int64_t shared_bytes;
 };
 
-/// Runs the passes.
-Lowered lower(ir::Function function, const Options& options);
+/// Runs the passes. Loops get fewer stages than were asked for if shared memory has no room for more.
+Lowered lower(const ir::Function& function, const Options& options);
 
 /// Throws Unfit if the architecture (90 for sm_90) has too little shared memory.
 void check_fits(const Lowered& lowered, int architecture);

@@ -1,5 +1,6 @@
 #include "runtime/binding.h"
 
+#include <cstdlib>
 #include <cstring>
 
 namespace tegula {
@@ -37,6 +38,14 @@ void add_to_key(Key& key, const Argument& argument, bool by_value) {
   }
 }
 
+codegen::DotMethod best_dot() {
+  const char* setting = std::getenv("TEGULA_DOT");
+  const std::string_view name = setting ? setting : "";
+  if (name.empty() || name == "wgmma") return codegen::DotMethod::wgmma;
+  if (name != "mma" && name != "fma") fail("TEGULA_DOT is '{}', but must be wgmma, mma or fma", name);
+  return name == "mma" ? codegen::DotMethod::mma : codegen::DotMethod::fma;
+}
+
 RunTimeType run_time_type(const Argument& argument) { return argument.is_none() ? RunTimeType() : argument.dtype(); }
 
 }  // namespace
@@ -67,7 +76,7 @@ Binding::Binding(const Request& request, std::size_t config)
   }
 
   warps_ = option(interface_.warps, 1);
-  option(interface_.stages, 0);
+  stages_ = option(interface_.stages, 0);
   if ((warps_ & (warps_ - 1)) != 0) interface_.refuse("num_warps is {}, but must be a power of two", warps_);
 }
 
@@ -129,6 +138,7 @@ void Binding::add_variant_key(Key& key, bool specialized) const {
     add_to_key(key, *slots_[slot], declared[slot].kind == ParameterKind::constant);
   }
   add_bytes(key, warps_);
+  if (specialized) add_bytes(key, stages_);
   for (std::size_t i = 0; specialized && i < specializations_.size(); ++i) add_bytes(key, specializations_[i]);
 }
 
@@ -151,11 +161,11 @@ Signature Binding::signature() const {
   return signature;
 }
 
-codegen::Options Binding::options() const {
+codegen::Options Binding::options(int architecture) const {
   if (warps_ > max_warps) {
     interface_.refuse<Unfit>("num_warps is {}, but a program has at most {}", warps_, max_warps);
   }
-  return {warps_, {specializations_.begin(), specializations_.end()}};
+  return {warps_, {specializations_.begin(), specializations_.end()}, false, stages_, architecture, best_dot()};
 }
 
 }  // namespace tegula

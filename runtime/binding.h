@@ -28,7 +28,7 @@ class Binding {
   /// Everything that `signature` and, if `specialized`, `options` depend on.
   void add_variant_key(Key& key, bool specialized) const;
   Signature signature() const;
-  codegen::Options options() const;
+  codegen::Options options(int architecture) const;
 
  private:
   void collect(const detail::Parameter& parameter, const Argument& value);
@@ -40,6 +40,7 @@ class Binding {
   ir::SmallVector<std::pair<Const, Argument>, 16> computed_;
   Parameters parameters_;
   ir::SmallVector<codegen::Specialization, usual_parameters> specializations_;
+  int stages_ = 0;
   int warps_ = 0;
 };
 

@@ -12,7 +12,7 @@ namespace {
 std::string emit_binding(const detail::Definition& definition, const Binding& binding, const EmitOptions& options) {
   const ir::Function function = trace(definition, binding.signature());
   if (options.as == Stage::ir) return to_string(function);
-  const codegen::Lowered lowered = codegen::lower(function, binding.options());
+  const codegen::Lowered lowered = codegen::lower(function, binding.options(options.arch));
   codegen::check_fits(lowered, options.arch);
   std::string source = codegen::emit_cuda(lowered);
   if (options.as == Stage::cuda) return source;

@@ -4,7 +4,7 @@ namespace tegula {
 
 Variant::Variant(const detail::Definition& definition, const Binding& binding, Device device, Grid grid)
     : device_(device),
-      options_(binding.options()),
+      options_(binding.options(device.properties().architecture)),
       function_(trace(definition, binding.signature())),
       effects_(codegen::find_effects(function_, codegen::find_origins(function_))) {
   options_.sliced_grid = cuda::needs_slices(grid);
@@ -14,7 +14,7 @@ void Variant::compile() {
   if (device_.is_cpu()) {
     interpreter_ = std::make_unique<cpu::Interpreter>(function_);
   } else {
-    module_ = std::make_unique<cuda::Module>(codegen::lower(function_, options_), device_.properties().architecture);
+    module_ = std::make_unique<cuda::Module>(codegen::lower(function_, options_), options_.architecture);
   }
 }
 

@@ -5,6 +5,8 @@
 #include <optional>
 
 #include "codegen/layout/coalescing.h"
+#include "codegen/layout/dot_plan.h"
+#include "codegen/layout/tile.h"
 
 namespace tegula::codegen {
 
@@ -22,6 +24,7 @@ struct Group {
   std::vector<const Op*> ops;       // that run in its layout
   std::vector<const Op*> accesses;  // the memory operations among them
   std::vector<const Op*> permutes;  // that take one of its values
+  const Op* anchor = nullptr;       // the first dot or copy among them, which dictates a layout
   std::optional<Layout> layout;
 };
 
@@ -38,7 +41,8 @@ class Chooser {
   LayoutChoice choose() {
     const Contiguity contiguity = find_contiguity(function_);
     walk(function_.body, [&](const Op& op) {
-      if (op.category() == Category::memory) coalescing_.try_emplace(&op, function_, op, contiguity);
+      if (op.category() == Category::memory || op.opcode == Opcode::copy_tile)
+        coalescing_.try_emplace(&op, function_, op, contiguity);
       find_free(op);
     });
     walk(function_.body, [&](const Op& op) { connect(op); });
@@ -50,14 +54,20 @@ class Chooser {
       return std::pair(a->index_bits, !a->accesses.empty()) > std::pair(b->index_bits, !b->accesses.empty());
     });
     for (Group* group : order) {
-      if (!group->layout) offer(*group, cheapest(*group));
+      if (group->anchor) adopt(*group, dictated(*group->anchor));
+    }
+    hand_on();
+    for (Group* group : order) {
+      if (!group->layout) adopt(*group, cheapest(*group));
+      hand_on();
     }
     return result();
   }
 
  private:
   bool is_free(Value value) const { return depths_[value] > 0; }
-  static bool is_site(const Op& op) { return !op.is_pure() && op.category() != Category::control; }
+  static bool is_site(const Op& op) { return op.category() >= Category::memory && op.category() != Category::control; }
+  static bool is_anchor(const Op& op) { return op.opcode == Opcode::dot || op.opcode == Opcode::copy_tile; }
   Group& group_of(unsigned node) { return groups_[classes_[node]]; }
   /// A pure operation runs in its result's group. A site has a node of its own, numbered after the values.
   unsigned node_of(const Op& op) const { return op.is_pure() ? op.result() : nodes_.lookup(&op); }
@@ -66,10 +76,16 @@ class Chooser {
     if (!op.is_pure() || function_.type(op.result()).size() == 1) return;
     int depth = 0;
     for (const Value operand : op.operands) {
-      if (!is_free(operand) && op.opcode != Opcode::broadcast) return;
+      if (!is_free(operand) && op.opcode != Opcode::broadcast && op.opcode != Opcode::read_tile) return;
       depth = std::max(depth, depths_[operand]);
     }
     if (depth < max_free_depth || op.opcode == Opcode::broadcast) depths_[op.result()] = depth + 1;
+  }
+
+  /// The operands that are in the operation's own layout.
+  static ArrayRef<Value> in_step(const Op& op) {
+    const ArrayRef<Value> all = op.operands;
+    return op.opcode == Opcode::dot ? all.take_back() : all.drop_back(op.category() == Category::transfer ? 1 : 0);
   }
 
   void connect(const Op& op) {
@@ -81,10 +97,10 @@ class Chooser {
       const auto node = static_cast<unsigned>(function_.types.size() + nodes_.size());
       nodes_[&op] = node;
       classes_.grow(node + 1);
-    } else if (is_free(op.result()) || op.opcode == Opcode::permute) {
+    } else if (!op.is_pure() || is_free(op.result()) || op.opcode == Opcode::permute) {
       return;
     }
-    for (const Value operand : op.operands) join(operand, node_of(op));
+    for (const Value operand : in_step(op)) join(operand, node_of(op));
     if (op.opcode == Opcode::reduce || op.opcode == Opcode::histogram) return;
     for (const Value result : op.results) join(result, node_of(op));
   }
@@ -96,10 +112,11 @@ class Chooser {
       group_of(value).index_bits = function_.type(value).index_bits();
     }
     walk(function_.body, [&](const Op& op) {
-      if (op.category() == Category::control || (op.is_pure() && is_free(op.result()))) return;
+      if (op.is_pure() ? is_free(op.result()) : !is_site(op)) return;
       Group& group = group_of(node_of(op));
       group.ops.push_back(&op);
-      if (is_site(op)) group.index_bits = function_.type(op.operands[0]).index_bits();
+      if (is_site(op)) group.index_bits = function_.type(in_step(op)[0]).index_bits();
+      if (is_anchor(op) && !group.anchor) group.anchor = &op;
       if (op.category() == Category::memory) group.accesses.push_back(&op);
       if (op.opcode == Opcode::permute) group_of(op.operands[0]).permutes.push_back(&op);
     });
@@ -115,6 +132,16 @@ class Chooser {
     }
     const int together = access.cost_in(shared);
     return {together <= apart ? shared : own, std::min(together, apart)};
+  }
+
+  Layout dictated(const Op& op) const {
+    if (op.opcode == Opcode::dot) {
+      const DotPlan plan(function_, op, thread_bits_);
+      return plan.layout(plan.sums);
+    }
+    LinearMap vector = Tile::from(op).vector();
+    vector.resize(ir::log2(op.access.width));
+    return coalescing_.find(&op)->second.best_layout(vector, thread_bits_);
   }
 
   Layout cheapest(const Group& group) const {
@@ -133,8 +160,7 @@ class Chooser {
     return best;
   }
 
-  void offer(Group& first, const Layout& first_layout) {
-    adopt(first, first_layout);
+  void hand_on() {
     while (!adopted_.empty()) {
       const Group& group = *adopted_.front();
       const Layout& layout = *group.layout;
@@ -143,10 +169,11 @@ class Chooser {
         adopt(group_of(op->result()), layout.through(invert(source_bits(function_, *op), group.index_bits)));
       }
       for (const Op* op : group.ops) {
-        const Layout wanted = op->is_pure()                        ? operand_layout(function_, *op, layout)
-                              : op->category() == Category::memory ? plan(*op, layout).first
-                                                                   : layout;
-        for (const Value operand : op->operands) demand(operand, wanted);
+        const Layout own = op->category() == Category::memory ? plan(*op, layout).first
+                           : is_anchor(*op)                   ? dictated(*op)
+                                                              : layout;
+        for (std::size_t i = 0; i < op->operands.size(); ++i)
+          demand(op->operands[i], operand_layout(function_, *op, i, own));
         if (op->opcode != Opcode::reduce) continue;
         const LinearMap fold = without_axis(function_.type(op->operands[0]), static_cast<int>(op->numbers[0]));
         for (const Value result : op->results) adopt(group_of(result), layout.through(fold));
@@ -165,7 +192,8 @@ class Chooser {
     if (demanded_[value]) return;
     demanded_[value] = true;
     const Op& op = *definitions_[value];
-    for (const Value operand : op.operands) demand(operand, operand_layout(function_, op, layout));
+    for (std::size_t i = 0; i < op.operands.size(); ++i)
+      demand(op.operands[i], operand_layout(function_, op, i, layout));
   }
 
   LayoutChoice result() {
@@ -175,7 +203,7 @@ class Chooser {
       choice.values.push_back(*group_of(value).layout);
     }
     for (const auto& [op, node] : nodes_) {
-      LayoutChoice::Site site{*group_of(node).layout};
+      LayoutChoice::Site site{is_anchor(*op) ? dictated(*op) : *group_of(node).layout, op->access.width};
       if (op->category() == Category::memory) {
         const Layout layout = plan(*op, site.layout).first;
         const ArrayRef<std::uint32_t> vector = coalescing_.find(op)->second.vector_in(layout);
@@ -204,8 +232,13 @@ LayoutChoice choose_layouts(const Function& function, int thread_bits) {
   return Chooser(function, thread_bits).choose();
 }
 
-Layout operand_layout(const Function& function, const Op& op, const Layout& result) {
-  return op.category() == Category::movement ? result.through(source_bits(function, op)) : result;
+Layout operand_layout(const Function& function, const Op& op, std::size_t index, const Layout& own) {
+  if (function.type(op.operands[index]).size() == 1) return Layout::blocked({}, 0, own.thread_bits());
+  if (op.opcode == Opcode::dot) {
+    const DotPlan plan(function, op, own.thread_bits());
+    return plan.layout(plan.operand(index));
+  }
+  return op.category() == Category::movement ? own.through(source_bits(function, op)) : own;
 }
 
 }  // namespace tegula::codegen

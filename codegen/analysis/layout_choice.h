@@ -1,9 +1,10 @@
 // Decides which layout each operation runs in.
 //
-// Values that are computed from scalars, aranges and broadcasts alone are *free*: they have no layout, and are computed
-// anew in whichever one a user wants. The rest fall into groups that must share a layout to avoid conversions. The
-// largest group goes first: it takes the layout that costs its memory operations least, and hands that on, through
-// permutes, reductions and broadcasts, to the groups that have none yet.
+// Values that are computed from scalars, aranges, broadcasts and tiles alone are *free*: they have no layout, and are
+// computed anew in whichever one a user wants. The rest fall into groups that must share a layout to avoid conversions.
+// A group with a dot takes the layout of its sums. Then the largest group goes first, and takes the layout that costs
+// its memory operations least. Each hands its layout on, through permutes, reductions, broadcasts and a dot's left
+// operand, to the groups that have none yet.
 #pragma once
 
 #include <vector>
@@ -22,13 +23,13 @@ struct LayoutChoice {
   std::vector<bool> is_free;
   /// By value: the layout of its group.
   Layouts values;
-  /// For each memory operation, reduction, scan and histogram: the layout of its operands.
+  /// For each operation that reaches memory or combines elements: the layout that it runs in.
   llvm::DenseMap<const ir::Op*, Site> sites;
 };
 
 LayoutChoice choose_layouts(const ir::Function& function, int thread_bits);
 
-/// The layout that a pure operation needs its operands in, to give its result in this one with no data moved.
-Layout operand_layout(const ir::Function& function, const ir::Op& op, const Layout& result);
+/// The layout that an operation needs one of its operands in, to run in its own with no data moved.
+Layout operand_layout(const ir::Function& function, const ir::Op& op, std::size_t index, const Layout& own);
 
 }  // namespace tegula::codegen

@@ -36,6 +36,21 @@ Origins find_origins(const Function& function) {
   return origins;
 }
 
+SmallVector<Reach, 2> reaches(const Function& function, const Op& op) {
+  if (op.category() == Category::memory) return {{op.operands[0], op.opcode, op.access.shared}};
+  SmallVector<Reach, 2> all;
+  if (op.category() == Category::transfer) {
+    if (op.opcode != Opcode::write_tile) all.push_back({op.operands[0], Opcode::load, false});
+    all.push_back({op.operands.back(), Opcode::store, true});
+  }
+  if (op.opcode == Opcode::multiply || op.opcode == Opcode::await_products || op.opcode == Opcode::await_copies) {
+    for (const Value operand : op.operands) {
+      if (function.dtype(operand).is_ptr()) all.push_back({operand, Opcode::load, true});
+    }
+  }
+  return all;
+}
+
 std::size_t parameter_index(const Function& function, Value parameter) {
   return llvm::find(function.body.arguments, parameter) - function.body.arguments.begin();
 }

@@ -15,6 +15,17 @@ using Origins = std::vector<ir::SmallVector<ir::Value, 2>>;
 
 Origins find_origins(const ir::Function& function);
 
+/// One way in which an operation reaches memory.
+struct Reach {
+  ir::Value pointer;
+  /// A load, a store or an atomic.
+  ir::Opcode opcode;
+  bool shared;
+};
+
+/// A wait reaches the tiles that it names, since they are in use until then.
+ir::SmallVector<Reach, 2> reaches(const ir::Function& function, const ir::Op& op);
+
 /// What a kernel may do to the memory behind one origin. An atomic both reads and writes.
 struct Effect {
   bool reads = false;

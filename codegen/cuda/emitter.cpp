@@ -4,6 +4,7 @@
 #include "codegen/cuda/inlining.h"
 #include "codegen/cuda/names.h"
 #include "codegen/cuda/writer.h"
+#include "codegen/lowering/multiply.h"
 
 namespace tegula::codegen {
 
@@ -107,6 +108,12 @@ class Emitter {
         emit_control(op, owner);
       } else if (op.opcode == Opcode::each) {
         emit_each(op);
+      } else if (op.opcode == Opcode::copy_async) {
+        emit_copy(op);
+      } else if (op.opcode == Opcode::multiply) {
+        emit_multiply(op);
+      } else if (narrows_in_pairs(function_, op)) {
+        emit_pairs(op);
       } else if (!inlined_[op.result()]) {
         define(op.result(), computed(op).text);
       }
@@ -133,6 +140,51 @@ class Emitter {
       arguments = sformat("{}, &{}", pointer, element(inlined_[given] ? copy_of(given) : names_[given], count));
     }
     for_registers(count, sformat("{}<{}>({}, {});", function, op.access.width, arguments, mask), op.access.width);
+  }
+
+  void emit_copy(const Op& op) {
+    const auto operand = [&](int index) { return at(op.operands[index]).text; };
+    for_registers(size(op.operands[0]),
+                  sformat("{}<{}>({}, {}, {}, {});", prelude_.use("copy_async"), op.access.width, operand(3),
+                          operand(0), operand(1), operand(2)),
+                  op.access.width);
+  }
+
+  void emit_pairs(const Op& op) {
+    const std::string function = prelude_.use(sformat("to_{}_pair", c_type(function_.dtype(op.result()))));
+    const Expression second{"r + 1", Expression::Binding::sum};
+    define(op.result());
+    for_registers(size(op.result()),
+                  sformat("{}(&{}, {}, {});", function, at(op.result()).text, at(op.operands[0]).text,
+                          at(op.operands[0], second).text),
+                  2);
+  }
+
+  void emit_multiply(const Op& op) {
+    const Multiply multiply = Multiply::from(op);
+    const bool is_async = multiply.method == DotMethod::wgmma;
+    const Value sums = op.operands[2];
+    const bool continues = definitions_[sums] && definitions_[sums]->opcode == Opcode::multiply && !is_async;
+    continues ? void(names_[op.result()] = names_[sums]) : define(op.result(), at(sums).text);
+
+    const auto argument = [&](Value value, const Multiply::Operand& operand) {
+      const Expression index =
+          spell_linear({multiply.steps() > 1 ? "r" : "0"}, Numbers(operand.registers.begin(), operand.registers.end()));
+      if (function_.dtype(value) == uint64) return at(value, index).text;  // a descriptor
+      const std::string name = inlined_[value] ? copy_of(value) : names_[value];
+      if (is_async) out_.line(sformat("{}({});", prelude_.use("pin"), name));
+      return size(value) == 1 ? "&" + name : sformat("&{}[{}]", name, index.text);
+    };
+    SmallVector<std::string> arguments = {argument(op.result(), multiply.sums), argument(op.operands[0], multiply.a),
+                                          argument(op.operands[1], multiply.b)};
+    if (is_async) {
+      const int fresh = multiply.fresh_steps;
+      arguments.push_back(fresh == 0 ? "true" : fresh == multiply.steps() ? "false" : sformat("r >= {}", fresh));
+      out_.line(prelude_.use("begin_products") + "();");
+    }
+    const std::string function = prelude_.use(multiply, function_.dtype(op.operands[0]) == uint64);
+    for_registers(multiply.steps(), sformat("{}({});", function, join(arguments)));
+    if (is_async) out_.line(prelude_.use("commit_products") + "();");
   }
 
   void emit_each(const Op& op) {
@@ -166,6 +218,15 @@ class Emitter {
     };
     switch (op.opcode) {
       case Opcode::barrier: return out_.line(sformat("{}<{}>();", prelude_.use("barrier"), op.numbers[0]));
+      case Opcode::commit_copies:
+      case Opcode::publish_tiles: return out_.line(prelude_.use(to_string(op.opcode)) + "();");
+      case Opcode::await_copies:
+      case Opcode::await_products:
+        out_.line(sformat("{}<{}>();", prelude_.use(to_string(op.opcode)), op.numbers[0]));
+        for (auto [sums, result] : llvm::zip(op.operands, op.results)) {
+          out_.line(sformat("{}({});", prelude_.use("pin"), names_[result] = names_[sums]));
+        }
+        return;
       case Opcode::return_: return out_.line("return;");
       case Opcode::exit_unless:
         return out_.block(sformat("if (!({}))", at(op.operands[0]).text), [&] {

@@ -189,6 +189,7 @@ Expression spell(const Function& function, const Op& op, ArrayRef<Expression> op
       return call(sformat("{}<{}>", prelude.use("bit_cast"), c_type(dtype)), operands);
     case Opcode::offset: return infix(operands[0], "+", as_number(operands[1], last));
     case Opcode::linear: return spell_linear(operands[0], op.numbers);
+    case Opcode::descriptor: return call(sformat("{}<{}>", prelude.use("descriptor"), join(op.numbers)), operands);
     case Opcode::shared_buffer:
       return call(sformat("{}<{}>", prelude.use("shared_memory"), c_type(dtype.element_ty())), number(op.numbers[1]));
     default: {  // a prelude function of the same name, which takes the operands and then the numbers

@@ -15,6 +15,8 @@ bool takes_expression(const Op& op, Value operand) {
     case Opcode::pick:
     case Opcode::for_:
     case Opcode::each: return false;
+    // It takes its registers by address.
+    case Opcode::multiply: return false;
     // The loop's variables are overwritten one by one, while the expression may still have to read them.
     case Opcode::exit_unless: return operand == op.operands[0];
     // It takes its values by address.
@@ -24,6 +26,12 @@ bool takes_expression(const Op& op, Value operand) {
 }
 
 }  // namespace
+
+bool narrows_in_pairs(const Function& function, const Op& op) {
+  if (op.opcode != Opcode::cast || static_cast<Rounding>(op.numbers[0]) != Rounding::nearest_even) return false;
+  const Type& type = function.type(op.result());
+  return type.size() > 1 && (type.dtype == float16 || type.dtype == bfloat16);
+}
 
 std::vector<bool> find_inlined(const Function& function) {
   const std::vector<int> uses = count_uses(function);
@@ -40,8 +48,8 @@ std::vector<bool> find_inlined(const Function& function) {
       int size = 1;
       for (const Value operand : op.operands) {
         const Op* source = definitions[operand];
-        const bool in_region = std::less_equal()(region.ops.data(), source) && std::less()(source, &op);
-        if (!in_region || !source->is_elementwise() || source->location.line != op.location.line) continue;
+        if (!region.holds(source) || !source->is_elementwise() || source->location.line != op.location.line) continue;
+        if (narrows_in_pairs(function, *source)) continue;
         if (uses[operand] > 1 || !takes_expression(op, operand) || size + sizes[operand] > max_expression) continue;
         inlined[operand] = true;
         size += sizes[operand];
@@ -51,8 +59,7 @@ std::vector<bool> find_inlined(const Function& function) {
       sizes[op.result()] = size;
     }
   };
-  visit(function.body);
-  walk(function.body, [&](const Op& op) { llvm::for_each(op.regions, visit); });
+  for_each_region(function.body, visit);
   return inlined;
 }
 

@@ -1,5 +1,6 @@
 #include "codegen/cuda/prelude.h"
 
+#include <llvm/ADT/Sequence.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringRef.h>
 
@@ -73,6 +74,13 @@ char register_constraint(DType element) {
   return element.itemsize() == 2 ? 'h' : element.itemsize() == 4 ? 'r' : 'l';
 }
 
+std::string operand_type(DType dtype) { return dtype == float32 ? "tf32" : dtype == int8 ? "s8" : c_type(dtype); }
+
+/// "{%0, %1, %2, %3}".
+std::string placeholders(int first, int end) {
+  return "{" + join(llvm::seq(first, end), [](int number) { return sformat("%{}", number); }) + "}";
+}
+
 }  // namespace
 
 std::string c_type(DType dtype) {
@@ -85,6 +93,11 @@ std::string c_type(DType dtype) {
 std::string Prelude::use(std::string_view name) { return "tl::" + *used_.emplace(name).first; }
 
 std::string Prelude::use(const ir::Op& op, DType element) {
+  if (op.access.matrices != ir::Access::Matrices::none) {
+    const bool plain = op.access.matrices == ir::Access::Matrices::plain;
+    return instance("TL_LOAD_MATRICES", plain ? "load_matrices" : "load_matrices_trans",
+                    plain ? R"("")" : R"(".trans")");
+  }
   if (op.access.shared) return use(sformat("{}_shared", op.opcode));
   const std::string how = qualifiers(op);
   const std::string operation = op.is_atomic() ? atomic_operation(op.opcode, element) : "";
@@ -93,20 +106,49 @@ std::string Prelude::use(const ir::Op& op, DType element) {
   for (const std::string_view noise : {".global", ".noftz", "L1::"}) {
     if (const std::size_t at = name.find(noise); at != std::string::npos) name.erase(at, noise.size());
   }
-  std::replace(name.begin(), name.end(), '.', '_');
 
-  if (op.is_atomic()) {
-    const char* family = op.opcode == Opcode::atomic_cas ? "TL_ATOMIC_CAS"
-                         : element == bfloat16           ? "TL_ATOMIC_ADD_BF16"
-                                                         : "TL_ATOMIC";
-    use(family);
-    instances_.insert(sformat(R"({}({}, {}, "{}", "{}", "{}"))", family, name, c_type(element),
-                              register_constraint(element), how, operation));
-  } else {
-    const char* family = op.opcode == Opcode::load ? "TL_LOAD" : "TL_STORE";
-    use(family);
-    instances_.insert(sformat(R"({}({}, "{}"))", family, name, how));
+  if (!op.is_atomic())
+    return instance(op.opcode == Opcode::load ? "TL_LOAD" : "TL_STORE", name, sformat(R"("{}")", how));
+  const char* family = op.opcode == Opcode::atomic_cas ? "TL_ATOMIC_CAS"
+                       : element == bfloat16           ? "TL_ATOMIC_ADD_BF16"
+                                                       : "TL_ATOMIC";
+  return instance(family, name,
+                  sformat(R"({}, "{}", "{}", "{}")", c_type(element), register_constraint(element), how, operation));
+}
+
+std::string Prelude::use(const Multiply& multiply, bool a_is_described) {
+  const auto& [method, columns, fresh_steps, a, b, sums] = multiply;
+  if (method == DotMethod::fma) return use("multiply_add");
+  if (sums.dtype == float64) return use("mma_f64");
+  const std::string inputs = sformat("{}.{}", operand_type(a.dtype), operand_type(b.dtype));
+  const char* output = sums.dtype == int32 ? "s32" : "f32";
+  const std::string registers = sformat(R"({}, "{}")", c_type(sums.dtype), register_constraint(sums.dtype));
+  const int depth = 32 / a.dtype.itemsize();
+  if (method == DotMethod::mma) {
+    return instance("TL_MMA", "mma." + inputs,
+                    sformat(R"({0}, "m16n8k{1}.row.col.{2}.{3}.{2}")", registers, depth, output, inputs));
   }
+
+  std::string name = sformat("wgmma.n{}.{}.{}{}", columns, inputs,
+                             !a_is_described ? 'r'
+                             : a.transposed  ? 't'
+                                             : 'n',
+                             b.transposed ? 't' : 'n');
+  std::string immediates = sums.dtype == int32 ? "" : ", 1, 1";
+  if (depth == 16 && a_is_described) immediates += a.transposed ? ", 1" : ", 0";
+  if (depth == 16) immediates += b.transposed ? ", 1" : ", 0";
+  const int count = columns / 2;
+  const int last = count + (a_is_described ? 1 : 4);
+  const std::string left = a_is_described ? sformat("%{}", count) : placeholders(count, last);
+  return instance(a_is_described ? "TL_WGMMA" : "TL_WGMMA_FROM_REGISTERS", std::move(name),
+                  sformat(R"({}, {}, "m64n{}k{}.{}.{}", "{}", "{}, {}, %{}", "%{}")", registers, count, columns, depth,
+                          output, inputs, immediates, placeholders(0, count), left, last, last + 1));
+}
+
+std::string Prelude::instance(std::string_view family, std::string name, std::string_view arguments) {
+  std::replace(name.begin(), name.end(), '.', '_');
+  use(family);
+  instances_.insert(sformat("{}({}, {})", family, name, arguments));
   return "tl::" + name;
 }
 

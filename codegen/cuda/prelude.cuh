@@ -21,7 +21,7 @@ template <int THREADS> TL_DEVICE void barrier() {
 }
 
 /// shared_memory
-extern __shared__ __align__(16) u8 shared_bytes[];
+extern __shared__ __align__(1024) u8 shared_bytes[];
 template <class T> TL_DEVICE T* shared_memory(int offset) { return (T*)(shared_bytes + offset); }
 
 /// bit_cast

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "dsl/ir/ir.h"
+#include "codegen/lowering/multiply.h"
 
 namespace tegula::codegen {
 
@@ -16,10 +16,16 @@ class Prelude {
   /// The name to call a load, a store or an atomic by. It is defined with the access's qualifiers.
   std::string use(const ir::Op& op, DType element);
 
+  /// The name to call a dot's instruction by. wgmma's left operand may be a descriptor.
+  std::string use(const Multiply& multiply, bool a_is_described);
+
   /// What must come before the kernel.
   std::string text() const;
 
  private:
+  /// Defines a function by one of the prelude's macros. Dots in the name become underscores.
+  std::string instance(std::string_view family, std::string name, std::string_view arguments);
+
   std::set<std::string, std::less<>> used_;
   std::set<std::string> instances_;
 };

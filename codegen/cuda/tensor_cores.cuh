@@ -104,7 +104,7 @@ template <int PENDING> TL_DEVICE void await_products() { asm volatile("wgmma.wai
 
 /// TL_WGMMA
 // Defines name(sums, a, b, adds): four warps start a product of 64 rows, 32 bytes deep, which adds to COUNT sums a thread
-// or replaces them. `a` and `b` are descriptors. `operands` and `flag` number the arguments after the sums.
+// or replaces them (TL_SUMS binds them). `a` and `b` are descriptors. `operands` and `flag` number the arguments after the sums.
 #define TL_WGMMA(name, T, kind, COUNT, instruction, immediates, operands, flag)                            \
   TL_DEVICE void name(T* d, u64 a, u64 b, bool adds) {                                                     \
     asm volatile("{ .reg .pred p; setp.ne.u32 p, " flag ", 0; wgmma.mma_async.sync.aligned." instruction " " \
@@ -112,7 +112,7 @@ template <int PENDING> TL_DEVICE void await_products() { asm volatile("wgmma.wai
   }
 
 /// TL_WGMMA_FROM_REGISTERS
-// The same with `a` in four registers.
+// The same with `a` in four registers. It too binds its sums by TL_SUMS and its kin.
 #define TL_WGMMA_FROM_REGISTERS(name, T, kind, COUNT, instruction, immediates, operands, flag)             \
   TL_DEVICE void name(T* d, const u32* a, u64 b, bool adds) {                                              \
     asm volatile("{ .reg .pred p; setp.ne.u32 p, " flag ", 0; wgmma.mma_async.sync.aligned." instruction " " \

@@ -42,7 +42,13 @@ Coalescing::Coalescing(const ir::Function& function, const ir::Op& op, const Con
 Layout Coalescing::best_layout(int thread_bits) const {
   // Every thread gets work before any gets a vector.
   const int spare_bits = std::max(static_cast<int>(order_.size()) - thread_bits, 0);
-  return Layout::blocked(order_, std::min(static_cast<int>(vector_.size()), spare_bits), thread_bits);
+  return best_layout(vector().take_front(spare_bits), thread_bits);
+}
+
+Layout Coalescing::best_layout(ir::ArrayRef<std::uint32_t> vector, int thread_bits) const {
+  LinearMap order(vector.begin(), vector.end());
+  append_missing(order, order_);
+  return Layout::blocked(order, static_cast<int>(vector.size()), thread_bits);
 }
 
 int Coalescing::cost_in(const Layout& layout) const {

@@ -12,6 +12,10 @@ class Coalescing {
 
   /// The layout that suits this access alone.
   Layout best_layout(int thread_bits) const;
+  /// The best of the layouts whose lowest registers hold just these bits.
+  Layout best_layout(ir::ArrayRef<std::uint32_t> vector, int thread_bits) const;
+  ir::ArrayRef<std::uint32_t> vector() const { return vector_; }
+  ir::ArrayRef<std::uint32_t> run() const { return run_; }
   /// The index bits that one instruction may cover in this layout.
   ir::ArrayRef<std::uint32_t> vector_in(const Layout& layout) const { return layout.held_in_registers(vector_); }
   /// A warp's work in this layout, in units of one 32-byte sector moved.

@@ -9,6 +9,7 @@
 namespace tegula::codegen {
 
 inline constexpr int lane_bits = 5;
+inline constexpr int warp_group_bits = 7;
 inline constexpr int max_vector_bytes = 16;
 
 struct Layout {

@@ -47,6 +47,14 @@ LinearMap invert(Map map, int bits) {
   return inverse;
 }
 
+LinearMap locate(Map holders, Map images) { return compose(invert(holders, std::bit_width(reach(images))), images); }
+
+void append_missing(LinearMap& map, Map images) {
+  for (const std::uint32_t image : images) {
+    if (image != 0 && !llvm::is_contained(map, image)) map.push_back(image);
+  }
+}
+
 int position(Map map, std::uint32_t y) {
   const auto* found = llvm::find(map, y);
   return found == map.end() ? -1 : static_cast<int>(found - map.begin());

@@ -18,6 +18,10 @@ LinearMap compose(ir::ArrayRef<std::uint32_t> outer, ir::ArrayRef<std::uint32_t>
 std::optional<std::uint32_t> preimage_of(ir::ArrayRef<std::uint32_t> map, std::uint32_t y);
 /// A map that takes each of `bits` bits back to its preimage, or to 0 if it has none.
 LinearMap invert(ir::ArrayRef<std::uint32_t> map, int bits);
+/// For each of the images, the bit of `holders` that gives it, or 0.
+LinearMap locate(ir::ArrayRef<std::uint32_t> holders, ir::ArrayRef<std::uint32_t> images);
+/// Appends those of the images that are neither 0 nor there yet.
+void append_missing(LinearMap& map, ir::ArrayRef<std::uint32_t> images);
 /// The first bit whose image is y, or -1.
 int position(ir::ArrayRef<std::uint32_t> map, std::uint32_t y);
 /// The bits that are set in any image.

@@ -11,11 +11,6 @@ namespace {
 /// A larger block goes through shared memory in parts, where its layouts allow that.
 constexpr int max_staged_bytes = 32 << 10;
 
-/// For each of the bits, the register or the lane that holds it, or 0.
-LinearMap locate(ArrayRef<std::uint32_t> holders, ArrayRef<std::uint32_t> bits) {
-  return compose(invert(holders, std::bit_width(reach(bits))), bits);
-}
-
 /// Threads that hold the same elements can split them between themselves with no data moved.
 void split_copies(ThreadBuilder& b, Values& blocks, Layout& from, const Layout& to) {
   for (int bit = 0; bit < from.thread_bits(); ++bit) {
@@ -49,9 +44,26 @@ Value within_warp(ThreadBuilder& b, Value block, const Layout& from, const Layou
   return b.make(Opcode::shuffle, {picked, b.index(lane_by_register, lane_by_thread)}, b.type(picked));
 }
 
-/// Shared memory holds pointers as integers: the IR has no pointers to pointers.
-Value as(ThreadBuilder& b, Value block, DType dtype) {
-  return b.type(block).dtype == dtype ? block : b.make(Opcode::bitcast, block, b.type(block).with(dtype));
+/// If lanes want just one bit that registers hold, pairs of lanes trade half of their registers.
+void trade_halves(ThreadBuilder& b, Values& blocks, Layout& from, const Layout& to) {
+  const std::uint32_t wanted = reach(to.lanes()) & reach(from.registers);
+  const std::uint32_t spare = reach(from.lanes()) & reach(to.registers);
+  if (!std::has_single_bit(wanted) || spare == 0) return;
+  const int held = position(from.registers, wanted);
+  const int lane = position(from.lanes(), std::bit_floor(spare));
+  Layout traded = from;
+  std::swap(traded.registers[held], traded.threads[lane]);
+  if (!stays_in_warp(traded, to)) return;
+
+  for (Value& block : blocks) {
+    const Value low = b.half(block, held, false);
+    const Value high = b.half(block, held, true);
+    const Value upper = b.thread_has(lane, low);
+    const Value got =
+        b.make(Opcode::shuffle_xor, b.compute(Opcode::select, {upper, low, high}), b.type(low), 1 << lane);
+    block = b.joined(b.compute(Opcode::select, {upper, got, low}), b.compute(Opcode::select, {upper, high, got}), held);
+  }
+  from = traded;
 }
 
 Values stage(ThreadBuilder& b, Values blocks, const Layout& from, const Layout& to) {
@@ -61,11 +73,12 @@ Values stage(ThreadBuilder& b, Values blocks, const Layout& from, const Layout& 
   };
   SmallVector<std::pair<Value, Staging>, 2> staged;
   for (const Value block : blocks) {
-    const DType dtype = b.type(block).dtype.is_ptr() ? uint64 : b.type(block).dtype;
+    const DType dtype =
+        b.type(block).dtype.is_ptr() ? uint64 : b.type(block).dtype;  // there are no pointers to pointers
     const Staging staging = plan_staging(from, to, dtype.itemsize());
     const Value buffer = b.shared_buffer(dtype, std::int64_t{1} << std::bit_width(reach(staging.places)));
     const Layout storing = from.leading_with(staging.store_vector);
-    const Value values = as(b, within_warp(b, block, from, storing), dtype);
+    const Value values = b.bitcast(within_warp(b, block, from, storing), dtype);
     b.write_shared(Opcode::store, addresses(buffer, staging, storing), b.owned(b.filled(int1, 1, values), storing),
                    values, 1 << staging.store_vector.size());
     staged.emplace_back(buffer, staging);
@@ -73,8 +86,9 @@ Values stage(ThreadBuilder& b, Values blocks, const Layout& from, const Layout& 
   for (auto [block, entry] : llvm::zip(blocks, staged)) {
     const auto& [buffer, staging] = entry;
     const Layout loading = to.leading_with(staging.load_vector);
-    const Value values = b.load_shared(addresses(buffer, staging, loading), 1 << staging.load_vector.size());
-    block = within_warp(b, as(b, values, b.type(block).dtype), loading, to);
+    const Value values =
+        b.load_shared(addresses(buffer, staging, loading), {.shared = true, .width = 1 << staging.load_vector.size()});
+    block = within_warp(b, b.bitcast(values, b.type(block).dtype), loading, to);
   }
   return blocks;
 }
@@ -100,12 +114,7 @@ Values through_shared(ThreadBuilder& b, const Values& blocks, const Layout& from
   };
   Values whole = move_half(false);
   const Values upper = move_half(true);
-  LinearMap which(to.register_bits());
-  which[to_bit] = 1;
-  const Value is_upper = b.cast(b.index(which, {}), int1);
-  for (auto [block, high] : llvm::zip(whole, upper)) {
-    block = b.compute(Opcode::select, {is_upper, b.doubled(high, to_bit), b.doubled(block, to_bit)});
-  }
+  for (auto [block, high] : llvm::zip(whole, upper)) block = b.joined(block, high, to_bit);
   return whole;
 }
 
@@ -113,6 +122,7 @@ Values through_shared(ThreadBuilder& b, const Values& blocks, const Layout& from
 
 Values exchange(ThreadBuilder& b, Values blocks, Layout from, const Layout& to) {
   split_copies(b, blocks, from, to);
+  trade_halves(b, blocks, from, to);
   if (!stays_in_warp(from, to)) return through_shared(b, blocks, from, to);
   for (Value& block : blocks) block = within_warp(b, block, from, to);
   return blocks;

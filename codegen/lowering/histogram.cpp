@@ -17,7 +17,7 @@ Value lower_histogram(ThreadBuilder& b, Value values, Value mask, const Layout& 
   const Value bin = b.cast(values, wide);
   const Value counted = b.compute(Opcode::bit_and, {mask, b.compute(Opcode::lt, {bin, b.filled(wide, bins, bin)})});
   b.write_shared(Opcode::atomic_add, b.address(table, bin), b.owned(counted, layout), b.filled(int32, 1, bin), 1);
-  return b.load_shared(own_bins, 1, territory);
+  return b.load_shared(own_bins, {.shared = true, .territory = territory});
 }
 
 }  // namespace tegula::codegen

@@ -29,6 +29,12 @@ Value ThreadBuilder::doubled(Value x, int bit) {
   return pick(x, images);
 }
 
+Value ThreadBuilder::joined(Value low, Value high, int bit) {
+  LinearMap which(register_bits(low) + 1);
+  which[bit] = 1;
+  return compute(Opcode::select, {cast(index(which, {}), int1), doubled(high, bit), doubled(low, bit)});
+}
+
 Values ThreadBuilder::combine(Region function, const Values& left, const Values& right) {
   Op op{Opcode::each, left};
   op.operands.append(right);
@@ -43,19 +49,25 @@ Value ThreadBuilder::linear(Value x, const LinearMap& images) {
   return make(Opcode::linear, x, type(x), Numbers(images.begin(), images.end()));
 }
 
-Value ThreadBuilder::index(const LinearMap& by_register, LinearMap by_thread) {
+Value ThreadBuilder::index(const LinearMap& by_register, LinearMap by_thread, std::uint32_t first) {
   by_thread.resize(thread_bits_);
   const Value thread = linear(make(Opcode::thread_id, {}, {int32}), by_thread);
-  if (by_register.empty()) return thread;
+  const Value r = by_register.empty()
+                      ? constant(int32, 0)
+                      : make(Opcode::register_id, {}, registers(int32, static_cast<int>(by_register.size())));
+  const auto part = [&](std::uint32_t bits) {
+    LinearMap images = by_register;
+    for (std::uint32_t& image : images) image &= bits;
+    return compute(Opcode::bit_xor, {linear(r, images), filled(int32, first & bits, r)});
+  };
   // Bits that no thread sets are added, not XORed, so that they can end up as an instruction's immediate offset.
-  LinearMap tangled;
-  LinearMap apart;
-  for (const std::uint32_t image : by_register) {
-    tangled.push_back(image & reach(by_thread));
-    apart.push_back(image & ~reach(by_thread));
-  }
-  const Value r = make(Opcode::register_id, {}, registers(int32, static_cast<int>(by_register.size())));
-  return compute(Opcode::add, {compute(Opcode::bit_xor, {splat(thread, r), linear(r, tangled)}), linear(r, apart)});
+  return compute(Opcode::add,
+                 {compute(Opcode::bit_xor, {splat(thread, r), part(reach(by_thread))}), part(~reach(by_thread))});
+}
+
+void ThreadBuilder::define_warp_group() {
+  const Value own = compute(Opcode::shr, {make(Opcode::thread_id, {}, {int32}), constant(int32, warp_group_bits)});
+  warp_group_ = make(Opcode::shuffle, {own, constant(int32, 0)}, {int32});
 }
 
 Value ThreadBuilder::thread_has(int bit, Value like) {
@@ -71,13 +83,13 @@ Value ThreadBuilder::owned(Value mask, const Layout& layout) {
 }
 
 Value ThreadBuilder::shared_buffer(DType dtype, std::int64_t elements) {
-  return make(Opcode::shared_buffer, {}, {dtype.pointer()}, {elements * dtype.itemsize(), 0});
+  return make(Opcode::shared_buffer, {}, {dtype.pointer()}, {elements * dtype.itemsize(), 0, max_vector_bytes, 0});
 }
 
-Value ThreadBuilder::load_shared(Value addresses, int width, int territory) {
+Value ThreadBuilder::load_shared(Value addresses, const Access& access) {
   const Type element = type(addresses).with(type(addresses).dtype.element_ty());
   Op op{Opcode::load, {addresses, filled(int1, 1, addresses), filled(element.dtype, 0, addresses)}};
-  op.access = {.shared = true, .width = width, .territory = territory};
+  op.access = access;
   return append(std::move(op), element).result();
 }
 

@@ -15,6 +15,7 @@ class ThreadBuilder : public ir::Builder {
  public:
   ThreadBuilder(ir::Function& function, int thread_bits) : Builder(function), thread_bits_(thread_bits) {}
 
+  int thread_bits() const { return thread_bits_; }
   int threads() const { return 1 << thread_bits_; }
 
   static ir::Type registers(DType dtype, int bits) {
@@ -32,13 +33,19 @@ class ThreadBuilder : public ir::Builder {
   /// The opposite: each register of x twice, with a new bit in the register's number.
   ir::Value doubled(ir::Value x, int bit);
 
+  /// The registers of `low` where a new bit of the register's number is clear, and those of `high` where it is set.
+  ir::Value joined(ir::Value low, ir::Value high, int bit);
+
   /// Applies a function to the registers of `left` and `right`, one after another.
   ir::Values combine(ir::Region function, const ir::Values& left, const ir::Values& right);
 
   /// `images(x)`, for an int32 that has no other bits.
   ir::Value linear(ir::Value x, const LinearMap& images);
-  /// The int32 `by_register(r) ^ by_thread(t)` in register r of thread t. Bits past the end of `by_thread` give 0.
-  ir::Value index(const LinearMap& by_register, LinearMap by_thread);
+  /// The int32 `first ^ by_register(r) ^ by_thread(t)` in register r of thread t. Bits that `by_thread` lacks give 0.
+  ir::Value index(const LinearMap& by_register, LinearMap by_thread, std::uint32_t first = 0);
+  /// Works out the warp group's number, at the top of a function, in a way that puts it in a uniform register.
+  void define_warp_group();
+  ir::Value warp_group() const { return warp_group_; }
   /// Whether this bit of the thread's number is set, in as many registers as `like` has.
   ir::Value thread_has(int bit, ir::Value like);
   /// The mask, and false in the threads that hold only copies.
@@ -49,7 +56,7 @@ class ThreadBuilder : public ir::Builder {
   ir::Value address(ir::Value buffer, ir::Value places) {
     return compute(ir::Opcode::offset, {splat(buffer, places), places});
   }
-  ir::Value load_shared(ir::Value addresses, int width, int territory = 0);
+  ir::Value load_shared(ir::Value addresses, const ir::Access& access);
   void write_shared(ir::Opcode opcode, ir::Value addresses, ir::Value mask, ir::Value values, int width,
                     int territory = 0);
 
@@ -61,6 +68,7 @@ class ThreadBuilder : public ir::Builder {
   };
 
   int thread_bits_;
+  ir::Value warp_group_ = 0;
   llvm::DenseMap<ir::Value, Pick> picks_;
 };
 

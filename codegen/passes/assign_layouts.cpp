@@ -62,10 +62,16 @@ class Assigner {
     return fetched;
   }
 
+  Values fetch_operands(const Op& op, const Layout& layout) {
+    Values fetched;
+    for (const Value old : op.operands) fetched.push_back(fetch(old, operand_layout(old_, op, fetched.size(), layout)));
+    return fetched;
+  }
+
   Value copy_pure(const Op& op, const Layout& layout) {
     if (!choice_.is_free[op.result()]) b_.location = op.location;
     Op copied = op;
-    for (Value& operand : copied.operands) operand = fetch(operand, operand_layout(old_, op, layout));
+    copied.operands = fetch_operands(op, layout);
     copied.results = {define(op.result(), layout)};
     return b_.append(std::move(copied)).result();
   }
@@ -73,7 +79,12 @@ class Assigner {
   void copy_action(const Op& op, const Op* owner) {
     b_.location = op.location;
     Op copied{op.opcode, {}, {}, op.numbers, op.location, op.access};
-    if (op.category() == Category::control) {
+    if (op.opcode == Opcode::await_products) {
+      // Sums in flight cannot be converted, so they come out in the layout that they have.
+      for (const Value operand : op.operands) copied.operands.push_back(copies_[operand].front());
+      for (auto [result, sums] : llvm::zip(op.results, copied.operands))
+        copied.results.push_back(define(result, Layout(layouts_[sums])));
+    } else if (op.category() == Category::control || op.opcode == Opcode::shared_buffer) {
       // Conditions and bounds come first, and are scalars. What follows is handed on.
       const ArrayRef<Value> handed = op.is_loop()                       ? op.carried()
                                      : op.opcode == Opcode::exit_unless ? ArrayRef<Value>(owner->results)
@@ -88,7 +99,7 @@ class Assigner {
     } else {
       const LayoutChoice::Site site = choice_.sites.lookup(&op);
       copied.access.width = site.width;
-      for (const Value operand : op.operands) copied.operands.push_back(fetch(operand, site.layout));
+      copied.operands = fetch_operands(op, site.layout);
       for (const Region& inner : op.regions) copied.regions.push_back(copy(inner, inner.yields));
       for (const Value result : op.results) copied.results.push_back(define(result, result_layout(op, site.layout)));
     }

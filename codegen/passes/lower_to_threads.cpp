@@ -2,7 +2,9 @@
 
 #include "codegen/analysis/origins.h"
 #include "codegen/lowering/collectives.h"
+#include "codegen/lowering/dot.h"
 #include "codegen/lowering/exchange.h"
+#include "codegen/lowering/tiles.h"
 
 namespace tegula::codegen {
 
@@ -10,20 +12,43 @@ using namespace ir;
 
 namespace {
 
+/// By value: whether a branch or the length of a loop may depend on it.
+std::vector<bool> find_steering(const Function& function) {
+  std::vector<bool> steering(function.types.size());
+  for (bool changed = true; std::exchange(changed, false);) {
+    const auto mark = [&](Value value) {
+      changed = changed || !steering[value];
+      steering[value] = true;
+    };
+    walk(function.body, [&](const Op& op) {
+      if (op.opcode == Opcode::if_ || op.opcode == Opcode::exit_unless) mark(op.operands[0]);
+      if (op.opcode == Opcode::for_) llvm::for_each(ArrayRef<Value>(op.operands).take_front(2), mark);
+      for_each_edge(op, [&](Value from, Value to) {
+        if (steering[to]) mark(from);
+      });
+      const bool steers = llvm::any_of(op.results, [&](Value result) { return steering[result]; });
+      if (steers && op.category() != Category::control) for_each_use(op, mark);
+    });
+  }
+  return steering;
+}
+
 class Lowering {
  public:
   Lowering(const Function& old, Function& fresh, const Layouts& layouts, int thread_bits)
       : old_(old),
         b_(fresh, thread_bits),
         layouts_(layouts),
-
         origins_(find_origins(old)),
         effects_(find_effects(old, origins_)),
-        lowered_(old.types.size()) {}
+        lowered_(old.types.size()) {
+    b_.location = old.location;
+  }
 
   Region lower(const Region& region) {
     const Location outer = b_.location;
     b_.open(define(region.arguments));
+    if (&region == &old_.body) b_.define_warp_group();
     for (const Op& op : region.ops) {
       b_.location = op.location;
       const Values results = lower(op);
@@ -69,6 +94,16 @@ class Lowering {
       case Opcode::histogram:
         return {lower_histogram(b_, operands[0], operands[1], layout(), old_.type(op.result()).size(),
                                 layouts_[op.result()])};
+      case Opcode::read_tile: return {read_tile(b_, operands[0], Tile::from(op), layouts_[op.result()])};
+      case Opcode::write_tile: write_tile(b_, operands[1], Tile::from(op), layout(), operands[0]); return {};
+      case Opcode::copy_tile: {
+        const auto other = is_zero(op.operands[2], definitions_) ? std::nullopt : std::optional(operands[2]);
+        copy_tile(b_, operands[3], Tile::from(op), layout(), {operands[0], operands[1], other, op.access.width});
+        return {};
+      }
+      case Opcode::dot:
+        return {lower_dot(b_, DotPlan(old_, op, b_.thread_bits()), dot_operand(op.operands[0]),
+                          dot_operand(op.operands[1]), operands[2], is_zero(op.operands[2], definitions_))};
       default: break;
     }
     if (op.category() == Category::hint) return operands;
@@ -86,8 +121,15 @@ class Lowering {
     return {share_from_owner(b_, results[0], layout())};
   }
 
+  DotOperand dot_operand(Value block) const {
+    const Op* source = definitions_[block];
+    if (!source || source->opcode != Opcode::read_tile) return {lowered_[block]};
+    return {lowered_[source->operands[0]], Tile::from(*source)};
+  }
+
   /// Whether two threads that load one address could get different values, and so disagree about a branch.
   bool may_race(const Op& load) const {
+    if (load.access.steady && !steering_[load.result()]) return false;
     const bool writes_any = llvm::any_of(effects_.parameters, [](Effect effect) { return effect.writes; });
     return !load.access.order.empty() || load.access.cache == "cv" || effects_.unknown.writes ||
            llvm::any_of(origins_[load.operands[0]], [&](Value origin) {
@@ -100,10 +142,11 @@ class Lowering {
   const Function& old_;
   ThreadBuilder b_;
   const Layouts& layouts_;
-
   Origins origins_;
   Effects effects_;
+  std::vector<const Op*> definitions_ = find_definitions(old_);
   std::vector<int> uses_ = count_uses(old_);
+  std::vector<bool> steering_ = find_steering(old_);
   std::vector<Value> lowered_;
 };
 

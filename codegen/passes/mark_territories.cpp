@@ -24,7 +24,7 @@ class Marker {
     for (Op& op : region.ops) {
       for (Region& inner : op.regions) mark(inner, depth + (op.is_loop() ? 1 : 0));
       for (const Value result : op.results) depths_[result] = depth;
-      if (op.category() == Category::memory) mark(op);
+      if (op.category() == Category::memory && !op.access.steady) mark(op);
     }
   }
 

@@ -73,9 +73,10 @@ Touches across_iterations(const Touches& touches, int depth) {
 class Placer {
  public:
   Placer(const Function& function, int threads)
-      : threads_(threads), origins_(find_origins(function)), uses_(count_uses(function)) {
+      : function_(function), threads_(threads), origins_(find_origins(function)), uses_(count_uses(function)) {
     walk(function.body, [&](const Op& op) {
-      if (op.opcode == Opcode::shared_buffer) extents_[op.result()] = {op.numbers[1], op.numbers[1] + op.numbers[0]};
+      if (op.opcode == Opcode::shared_buffer)
+        extents_[op.result()] = {op.numbers[1], op.numbers[1] + op.numbers[0], op.numbers[3] != 0};
     });
   }
 
@@ -106,17 +107,24 @@ class Placer {
     if (op.opcode == Opcode::if_) {
       summary = place(op.regions[0], depth);
       summary.or_else(place(op.regions[1], depth));
-    } else if (op.category() == Category::memory) {
-      const bool commutes = op.is_atomic() && op.opcode != Opcode::atomic_xchg && op.opcode != Opcode::atomic_cas &&
-                            uses_[op.result()] == 0;
-      for (const Value origin : origins_[op.operands[0]]) {
-        const auto [begin, end] = op.access.shared ? extents_.lookup(origin) : Extent();
-        summary.head.insert({origin, op.opcode, op.access.shared, begin, end, commutes, op.access.whole_program,
-                             op.access.territory, op.access.territory_depth});
-      }
-      summary.tail = summary.head;
+    } else {
+      summary.tail = summary.head = touches(op);
     }
     return summary;
+  }
+
+  Touches touches(const Op& op) const {
+    const bool commutes = op.is_atomic() && op.opcode != Opcode::atomic_xchg && op.opcode != Opcode::atomic_cas &&
+                          uses_[op.result()] == 0;
+    Touches all;
+    for (const auto& [pointer, opcode, shared] : reaches(function_, op)) {
+      for (const Value origin : origins_[pointer]) {
+        const Extent extent = extents_.lookup(origin);
+        all.insert({origin, opcode, shared, extent.begin, extent.end, commutes, op.access.whole_program,
+                    extent.has_barriers ? -1 : op.access.territory, op.access.territory_depth});
+      }
+    }
+    return all;
   }
 
   Summary summarise_loop(Op& loop, int depth) {
@@ -130,7 +138,12 @@ class Placer {
     return {across_iterations(body.head, depth), across_iterations(body.tail, depth), body.open};
   }
 
-  using Extent = std::pair<std::int64_t, std::int64_t>;
+  struct Extent {
+    std::int64_t begin, end;
+    bool has_barriers;
+  };
+
+  const Function& function_;
 
   int threads_;
   Origins origins_;

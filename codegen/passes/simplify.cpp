@@ -3,6 +3,8 @@
 #include <map>
 #include <optional>
 
+#include "codegen/passes/drop_unused.h"
+
 namespace tegula::codegen {
 
 using namespace ir;
@@ -90,42 +92,11 @@ class Folder {
   Substitution replacements_;
 };
 
-bool has_effect(const Op& op) {
-  if (op.category() == Category::memory) return op.opcode != Opcode::load || !op.access.order.empty();
-  return op.category() == Category::control;
-}
-
-/// Erases the values that are not used, each with its partner, but never all of them.
-void drop_unused_pairs(Values& values, Values& partners, const std::vector<bool>& used) {
-  for (std::size_t i = values.size(); i-- > 0 && values.size() > 1;) {
-    if (used[values[i]]) continue;
-    values.erase(values.begin() + i);
-    partners.erase(partners.begin() + i);
-  }
-}
-
-/// Goes backward, so that every use of a value has been seen when its definition is reached.
-void drop_unused(Region& region, std::vector<bool>& used) {
-  for (const Value yield : region.yields) used[yield] = true;
-  std::vector<Op> kept;
-  for (Op& op : llvm::reverse(region.ops)) {
-    if (!has_effect(op) && llvm::none_of(op.results, [&](Value result) { return used[result]; })) continue;
-    if (op.opcode == Opcode::each) drop_unused_pairs(op.results, op.regions[0].yields, used);
-    for (Region& inner : op.regions) drop_unused(inner, used);
-    if (op.opcode == Opcode::each) drop_unused_pairs(op.regions[0].arguments, op.operands, used);
-    for (const Value operand : op.operands) used[operand] = true;
-    kept.push_back(std::move(op));
-  }
-  std::reverse(kept.begin(), kept.end());
-  region.ops = std::move(kept);
-}
-
 }  // namespace
 
 void simplify(Function& function) {
   Folder(function).fold(function.body);
-  std::vector<bool> used(function.types.size());
-  drop_unused(function.body, used);
+  drop_unused(function);
 }
 
 }  // namespace tegula::codegen

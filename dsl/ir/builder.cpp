@@ -36,6 +36,10 @@ Value Builder::cast(Value value, DType dtype, Rounding rounding) {
   return make(Opcode::cast, value, type(value).with(dtype), static_cast<std::int64_t>(rounding));
 }
 
+Value Builder::bitcast(Value value, DType dtype) {
+  return type(value).dtype == dtype ? value : make(Opcode::bitcast, value, type(value).with(dtype));
+}
+
 Value Builder::broadcast(Value value, const Numbers& shape) {
   return type(value).shape == shape ? value : make(Opcode::broadcast, value, {type(value).dtype, shape});
 }

@@ -27,6 +27,7 @@ class Builder {
   /// An operation whose type follows from its operands: arithmetic, a comparison, a select or an offset.
   Value compute(Opcode opcode, ArrayRef<Value> operands);
   Value cast(Value value, DType dtype, Rounding rounding = Rounding::nearest_even);
+  Value bitcast(Value value, DType dtype);
   Value broadcast(Value value, const Numbers& shape);
 
   /// Given to each operation that has none.

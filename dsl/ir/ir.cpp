@@ -14,6 +14,10 @@ std::string to_string(const Type& type) {
   return type.is_scalar() ? to_string(type.dtype) : sformat("{}[{}]", type.dtype, join(type.shape));
 }
 
+bool Region::holds(const Op* op) const {
+  return std::less_equal()(ops.data(), op) && std::less()(op, ops.data() + ops.size());
+}
+
 ArrayRef<Value> Op::lasts() const {
   if (opcode == Opcode::for_) return carried();
   const auto exit = llvm::find_if(regions[0].ops, [](const Op& op) { return op.opcode == Opcode::exit_unless; });
@@ -51,13 +55,14 @@ std::vector<const Op*> find_definitions(const Function& function) {
 
 std::vector<int> count_uses(const Function& function) {
   std::vector<int> uses(function.types.size());
-  walk(function.body, [&](const Op& op) {
-    for (const Value operand : op.operands) ++uses[operand];
-    for (const Region& region : op.regions) {
-      for (const Value yield : region.yields) ++uses[yield];
-    }
-  });
+  for (const Op& op : function.body.ops) for_each_use(op, [&](Value value) { ++uses[value]; });
   return uses;
+}
+
+bool is_zero(Value value, ArrayRef<const Op*> definitions) {
+  const Op* op = definitions[value];
+  if (op && op->category() == Category::movement) return is_zero(op->operands[0], definitions);
+  return op && op->opcode == Opcode::constant && op->numbers[0] == 0;
 }
 
 SmallVector<std::uint32_t> source_bits(const Function& function, const Op& op) {

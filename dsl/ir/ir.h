@@ -59,11 +59,14 @@ struct Access {
   std::string_view scope{};
 
   // Set by the code generator.
+  enum class Matrices : std::uint8_t { none, plain, transposed };
   bool shared = false;
-  int width = 1;               // elements an instruction
-  bool whole_program = false;  // a scalar atomic, which orders the accesses of all threads
-  int territory = 0;           // if not 0, accesses with this number reach any one address from the same thread
-  int territory_depth = 0;     // that holds only within one iteration of this many outer loops
+  int width = 1;                       // elements an instruction
+  Matrices matrices = Matrices::none;  // a warp loads them together, and each lane points to a row
+  bool steady = false;                 // a load from memory that its loop does not write
+  bool whole_program = false;          // a scalar atomic, which orders the accesses of all threads
+  int territory = 0;                   // if not 0, accesses with this number reach any one address from the same thread
+  int territory_depth = 0;             // that holds only within one iteration of this many outer loops
 };
 
 struct Op;
@@ -73,6 +76,9 @@ struct Region {
   Values arguments{};
   std::vector<Op> ops;
   Values yields{};
+
+  /// Whether the operation is one of this region's own.
+  bool holds(const Op* op) const;
 };
 
 struct Op {
@@ -126,7 +132,33 @@ void walk(SomeRegion& region, const Visit& visit) {
   }
 }
 
-/// Calls `flow(from, to)` for each value that a branch or a loop hands on unchanged.
+/// Visits the region, and then every region inside it.
+template <class SomeRegion, class Visit>
+void for_each_region(SomeRegion& region, const Visit& visit) {
+  visit(region);
+  for (auto& op : region.ops) {
+    for (auto& inner : op.regions) for_each_region(inner, visit);
+  }
+}
+
+template <class Test>
+bool contains(const Region& region, const Test& test) {
+  bool found = false;
+  walk(region, [&](const Op& op) { found = found || test(op); });
+  return found;
+}
+
+/// Visits the operands, and whatever the operation's regions use.
+template <class Visit>
+void for_each_use(const Op& op, const Visit& visit) {
+  llvm::for_each(op.operands, visit);
+  for (const Region& region : op.regions) {
+    for (const Op& inner : region.ops) for_each_use(inner, visit);
+    llvm::for_each(region.yields, visit);
+  }
+}
+
+/// Calls `flow(from, to)` for each value that a branch, a loop or a wait hands on unchanged.
 template <class Flow>
 void for_each_edge(const Op& op, const Flow& flow) {
   const auto connect = [&](ArrayRef<Value> sources, ArrayRef<Value> targets) {
@@ -138,6 +170,8 @@ void for_each_edge(const Op& op, const Flow& flow) {
     connect(op.firsts(), op.carried());
     connect(op.nexts(), op.carried());
     connect(op.lasts(), op.results);
+  } else if (op.opcode == Opcode::await_products) {
+    connect(op.operands, op.results);
   }
 }
 
@@ -153,6 +187,8 @@ void substitute(Values& values, const Substitution& substitution);
 /// The operation that gives each value, or null for an argument. It lasts until the function is changed.
 std::vector<const Op*> find_definitions(const Function& function);
 std::vector<int> count_uses(const Function& function);
+/// Whether the value is a constant with no bit set, or a block of that.
+bool is_zero(Value value, ArrayRef<const Op*> definitions);
 
 /// For an operation that moves a block's elements: for each bit of the result's index, the bit of the operand's index
 /// that it stands for, as a mask. A broadcast dimension stands for none.

@@ -11,6 +11,8 @@ std::string spell(const Access& access) {
     if (!word.empty()) text += sformat(".{}", word);
   }
   if (access.shared) text += ".shared";
+  if (access.matrices != Access::Matrices::none)
+    text += access.matrices == Access::Matrices::plain ? ".m8n8" : ".m8n8.trans";
   if (access.width > 1) text += sformat(".v{}", access.width);
   return text;
 }

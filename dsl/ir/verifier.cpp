@@ -82,6 +82,9 @@ class Verifier {
     if (op.category() == Category::movement) check_movement(op);
     if (op.category() == Category::memory) check_memory(op);
     if (op.category() == Category::collective) check_collective(op);
+    if (op.category() == Category::transfer) {
+      require(type(op.operands.back()).dtype == type(op.operands[0]).dtype.pointer(), "types differ");
+    }
     if (op.category() == Category::control) check_control(op);
   }
 
@@ -139,6 +142,7 @@ class Verifier {
     require(!op.operands.empty() && !op.results.empty(), "it needs operands and results");
     Type shaped = type(op.operands[0]);
     if (op.opcode == Opcode::dot) return check_dot(op);
+    if (op.opcode == Opcode::multiply) return require(type(op.operands[2]) == type(op.result()), "types differ");
     if (op.opcode == Opcode::histogram) {
       require(type(op.operands[1]) == shaped.with(int1), "it needs a mask");
       require(type(op.result()).dtype == int32 && type(op.result()).rank() == 1, "it gives a row of int32");

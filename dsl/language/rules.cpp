@@ -75,7 +75,7 @@ Value bitcast(Value value, DType dtype) {
   if (type.dtype.primitive_bitwidth() != dtype.primitive_bitwidth()) {
     refuse("cannot bitcast {} to {}: their sizes differ", type, dtype);
   }
-  return type.dtype == dtype ? value : builder().make(Opcode::bitcast, value, type.with(dtype));
+  return builder().bitcast(value, dtype);
 }
 
 Value convert(Value value, DType dtype, ir::Rounding rounding) {

@@ -1,0 +1,133 @@
+#include "codegen/lowering/dot.h"
+
+#include "codegen/lowering/multiply.h"
+#include "codegen/lowering/tiles.h"
+
+namespace tegula::codegen {
+
+using namespace ir;
+using Bits = ArrayRef<std::uint32_t>;
+
+namespace {
+
+/// Without tensor cores, a thread reads 2^2 elements along k at once.
+constexpr int fma_depth_bits = 2;
+
+/// What the steps of one `multiply` take from a block.
+struct Taken {
+  Value value;
+  Multiply::Operand operand;
+};
+
+class DotLowering {
+ public:
+  DotLowering(ThreadBuilder& b, const DotPlan& plan)
+      : b_(b),
+        plan_(plan),
+        method_(plan.choice.method),
+        near_(Bits(plan.along)
+                  .take_front(method_ == DotMethod::wgmma ? plan.along.size()
+                              : method_ == DotMethod::fma ? fma_depth_bits
+                                                          : 0)),
+        steps_(plan.across) {
+    llvm::append_range(steps_, near_);
+  }
+
+  Value lower(const DotOperand& left, const DotOperand& right, Value block, bool is_zero) {
+    const Layout layout = plan_.layout(plan_.sums);
+    Taken sums = padded(plan_.sums, block, layout, 0);
+    const Bits far = Bits(plan_.along).drop_front(near_.size());
+    for (std::uint32_t part = 0; part < 1U << far.size(); ++part) {
+      const Taken a = take(plan_.a, left, image_of(far, part), sums.operand.dtype);
+      const Taken b = take(plan_.b, right, image_of(far, part), sums.operand.dtype);
+      const int fresh_steps = is_zero && part == 0 ? 1 << plan_.across.size() : 0;
+      Op op{Opcode::multiply, {a.value, b.value, sums.value}};
+      op.numbers = Multiply{method_, plan_.columns, fresh_steps, a.operand, b.operand, sums.operand}.numbers();
+      for (const DotOperand* operand : {&left, &right}) {
+        if (is_described(*operand)) op.operands.push_back(operand->value);
+      }
+      sums.value = b_.append(std::move(op), b_.type(sums.value)).result();
+    }
+    return b_.pick(sums.value, locate(wanted(plan_.sums), layout.registers));
+  }
+
+ private:
+  bool is_described(const DotOperand& operand) const { return operand.tile && operand.tile->described; }
+
+  /// The element bits of the registers that the steps take, with the instruction's zeros.
+  LinearMap wanted(const DotPlan::Block& block) const {
+    LinearMap bits = compose(block.element, block.instruction.registers);
+    append_missing(bits, compose(block.element, steps_));
+    return bits;
+  }
+
+  /// From registers in this layout, the elements from `first` on, repeated where the instruction is larger.
+  Taken padded(const DotPlan::Block& block, Value value, const Layout& layout, std::uint32_t first) {
+    const LinearMap bits = wanted(block);
+    const Value picked =
+        b_.pick(value, locate(layout.registers, bits), preimage_of(layout.registers, first).value_or(0));
+    return {picked, {b_.type(value).dtype, false, locate(bits, compose(block.element, steps_))}};
+  }
+
+  Taken take(const DotPlan::Block& block, const DotOperand& operand, std::uint32_t first_term, DType sums) {
+    if (is_described(operand)) return described(block, operand.value, *operand.tile);
+    const std::uint32_t first = image_of(block.element, first_term);
+    const Layout part = plan_.layout(block, near_);
+    const Taken taken = operand.tile ? padded(block, read_tile(b_, operand.value, *operand.tile, part, first), part, 0)
+                                     : padded(block, operand.value, plan_.layout(block), first);
+    return method_ == DotMethod::fma ? widened(taken, sums) : packed(taken);
+  }
+
+  Taken widened(Taken taken, DType dtype) {
+    taken.value = b_.cast(taken.value, dtype);
+    if (!plan_.choice.tf32) return taken;
+    const Value bits = b_.bitcast(taken.value, uint32);
+    taken.value = b_.bitcast(b_.compute(Opcode::bit_and, {bits, b_.filled(uint32, tf32_bits, bits)}), float32);
+    return taken;
+  }
+
+  /// Tensor cores take words.
+  Taken packed(Taken taken) {
+    const int width = taken.operand.dtype.primitive_bitwidth();
+    if (width == 64) return taken;
+    Value words = b_.cast(b_.bitcast(taken.value, integer_type(width, false)), uint32);
+    for (int filled = width; filled < 32; filled *= 2) {
+      const Value high = b_.half(words, 0, true);
+      words = b_.compute(Opcode::bit_or,
+                         {b_.half(words, 0, false), b_.compute(Opcode::shl, {high, b_.filled(uint32, filled, high)})});
+      for (std::uint32_t& image : taken.operand.registers) image /= 2;
+    }
+    return {words, taken.operand};
+  }
+
+  /// A descriptor for each step. It counts in 16 bytes, and the hardware applies the swizzle.
+  Taken described(const DotPlan::Block& block, Value start, const Tile& tile) {
+    const LinearMap places = compose(tile.places, block.element);
+    const LinearMap by_group = compose(places, block.instruction.warps().drop_front(warp_group_bits - lane_bits));
+    const Value own = b_.compute(Opcode::offset, {start, b_.linear(b_.warp_group(), by_group)});
+
+    const bool transposed = places[0] != 1;  // k has the lowest bits of a term
+    const std::int64_t panel = transposed ? std::int64_t{tile.row_bytes} << plan_.depth_bits : max_vector_bytes;
+    const Value first = b_.make(Opcode::descriptor, own, {uint64}, {tile.row_bytes, panel});
+    LinearMap offsets = compose(places, steps_);
+    for (std::uint32_t& offset : offsets) offset = offset * tile.itemsize / max_vector_bytes;
+    const Value moved = b_.cast(b_.index(offsets, {}), uint64);
+    return {b_.compute(Opcode::add, {b_.splat(first, moved), moved}),
+            {b_.type(start).dtype.element_ty(), transposed, identity(static_cast<int>(steps_.size()))}};
+  }
+
+  ThreadBuilder& b_;
+  const DotPlan& plan_;
+  DotMethod method_;
+  Bits near_;        // the bits of k that one multiply covers
+  LinearMap steps_;  // all of its bits
+};
+
+}  // namespace
+
+Value lower_dot(ThreadBuilder& b, const DotPlan& plan, const DotOperand& left, const DotOperand& right, Value sums,
+                bool sums_are_zero) {
+  return DotLowering(b, plan).lower(left, right, sums, sums_are_zero);
+}
+
+}  // namespace tegula::codegen

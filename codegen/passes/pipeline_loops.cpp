@@ -1,0 +1,169 @@
+#include "codegen/passes/pipeline_loops.h"
+
+#include "codegen/layout/coalescing.h"
+#include "codegen/passes/simplify.h"
+#include "codegen/pipelining/stages.h"
+
+namespace tegula::codegen {
+
+using namespace ir;
+
+namespace {
+
+constexpr int least_copy_bytes = 4;
+/// A smaller block is better off in registers, unless a dot needs it in a tile.
+constexpr int least_tile_bytes = 1024;
+/// What a thread may hold for later iterations.
+constexpr int most_early_registers = 64;
+/// Each round takes one more level of indirection out of its iteration.
+constexpr int register_rounds = 2;
+
+/// The loop's own loads that these operations use, directly or through anything but another load.
+template <class IsUser>
+std::vector<const Op*> loads_for(const Op& loop, const IsUser& is_user, bool and_yields) {
+  const Region& body = loop.regions[0];
+  llvm::DenseSet<Value> needed;
+  if (and_yields) needed.insert(body.yields.begin(), body.yields.end());
+  std::vector<const Op*> loads;
+  for (const Op& op : llvm::reverse(body.ops)) {
+    const bool is_needed = llvm::any_of(op.results, [&](Value result) { return needed.contains(result); });
+    if (is_needed && op.opcode == Opcode::load) loads.insert(loads.begin(), &op);
+    const bool holds_user = llvm::any_of(op.regions, [&](const Region& inner) { return contains(inner, is_user); });
+    if (is_user(op) || holds_user || (is_needed && op.opcode != Opcode::load)) {
+      for_each_use(op, [&](Value value) { needed.insert(value); });
+    }
+  }
+  return loads;
+}
+
+/// Changes one loop, which it finds anew for each step by its counter.
+class Pipeliner {
+ public:
+  Pipeliner(Function& function, Value counter, const Pipelining& options)
+      : function_(function), counter_(counter), options_(options) {}
+
+  int run() {
+    const Op& loop = find_loop();
+    takes_all_ = loop.numbers[1] > 0;
+    const int stages = std::min(takes_all_ ? static_cast<int>(loop.numbers[1]) : options_.stages, options_.most_stages);
+    if (stages < 2 || wanted_loads().empty() || !EarlyRules(function_, loop).admits_loop()) return 1;
+    const bool copies = options_.has_async_copies && copy_to_rings(stages);
+    for (int round = 0; round < register_rounds; ++round) load_to_registers();
+    return copies ? stages : 1;
+  }
+
+ private:
+  Op& find_loop() {
+    for_each_region(function_.body, [&](Region& region) {
+      for (Op& op : region.ops) {
+        if (op.opcode == Opcode::for_ && op.regions[0].arguments[0] == counter_)
+          std::tie(around_, loop_) = std::pair(&region, &op);
+      }
+    });
+    return *loop_;
+  }
+
+  std::vector<const Op*> wanted_loads() const {
+    const auto is_user = [&](const Op& op) {
+      if (op.opcode == Opcode::load) return op.access.steady && llvm::is_contained(loop_->nexts(), op.result());
+      return op.opcode == Opcode::dot || op.category() == Category::transfer ||
+             (takes_all_ && op.category() == Category::memory);
+    };
+    std::vector<const Op*> loads = loads_for(*loop_, is_user, takes_all_);
+    llvm::erase_if(loads, [&](const Op* load) { return is_user(*load); });  // those are ahead already
+    return loads;
+  }
+
+  /// Lets `change` rewrite the loop, append what precedes it and give what follows it.
+  template <class Change>
+  void replace_loop(const Change& change) {
+    Builder b(function_);
+    b.location = loop_->location;
+    b.open();
+    Op loop = std::move(*loop_);
+    std::vector<Op> after = change(b, loop);
+    if (loop.numbers[0] == 0) loop.numbers[0] = 1;  // unrolling would only cost registers
+    b.append(std::move(loop));
+    for (Op& op : after) b.append(std::move(op));
+    const std::vector<Op> ops = b.close().ops;
+    around_->ops.insert(around_->ops.erase(around_->ops.begin() + (loop_ - around_->ops.data())), ops.begin(),
+                        ops.end());
+    simplify(function_);
+    find_loop();
+  }
+
+  std::optional<Copy> as_copy(const Op& load, const Coalescing& access) const {
+    const Type& type = function_.type(load.result());
+    const int itemsize = type.dtype.itemsize();
+    Copy copy{load.result(), Tile::of(type.index_bits(), access.run(), {}, itemsize), 1, std::nullopt};
+    for (const Op& op : llvm::reverse(loop_->regions[0].ops)) {
+      if (op.opcode == Opcode::write_tile && op.operands[0] == load.result())
+        copy = {load.result(), Tile::from(op), 1, op.operands[1]};
+    }
+    const LinearMap piece = copy.tile.vector();
+    const ArrayRef<std::uint32_t> vector = access.vector();
+    copy.width <<= std::mismatch(vector.begin(), vector.end(), piece.begin(), piece.end()).first - vector.begin();
+    const bool is_worth_it = copy.buffer || (copy.tile.bytes() >= least_tile_bytes && copy.width > 1);
+    return is_worth_it && copy.width * itemsize >= least_copy_bytes ? std::optional(copy) : std::nullopt;
+  }
+
+  bool copy_to_rings(int stages) {
+    const Contiguity contiguity = find_contiguity(function_);
+    const EarlyRules rules(function_, *loop_);
+    std::vector<Copy> copies;
+    Values loaded;
+    for (const Op* load : wanted_loads()) {
+      const std::optional<Copy> copy = as_copy(*load, Coalescing(function_, *load, contiguity));
+      if (!copy || !Lookahead::of(*loop_, load->result(), rules)) continue;
+      copies.push_back(*copy);
+      loaded.push_back(load->result());
+    }
+    const std::optional<Lookahead> ahead = Lookahead::of(*loop_, loaded, rules);
+    if (copies.empty() || !ahead) return false;
+    replace_loop([&](Builder& b, Op& loop) { return copy_ahead(b, loop, *ahead, copies, stages); });
+    return true;
+  }
+
+  void load_to_registers() {
+    const Contiguity contiguity = find_contiguity(function_);
+    const EarlyRules rules(function_, *loop_);
+    Values loaded;
+    for (const Op* load : wanted_loads()) {
+      const Type& type = function_.type(load->result());
+      const int vector_bytes = type.dtype.itemsize() << Coalescing(function_, *load, contiguity).vector().size();
+      const int element_bytes = vector_bytes >= 4 ? type.dtype.itemsize() : 4;
+      const int registers = std::max(type.size() / options_.threads * element_bytes / 4, 1);
+      if (registers_ + registers > most_early_registers || !Lookahead::of(*loop_, load->result(), rules)) continue;
+      registers_ += registers;
+      loaded.push_back(load->result());
+    }
+    const std::optional<Lookahead> ahead = Lookahead::of(*loop_, loaded, rules);
+    if (loaded.empty() || !ahead) return;
+    replace_loop([&](Builder& b, Op& loop) {
+      load_ahead(b, loop, *ahead, loaded);
+      return std::vector<Op>();
+    });
+  }
+
+  Function& function_;
+  Value counter_;
+  const Pipelining& options_;
+  Region* around_ = nullptr;
+  Op* loop_ = nullptr;
+  bool takes_all_ = false;
+  int registers_ = 0;
+};
+
+}  // namespace
+
+int pipeline_loops(Function& function, const Pipelining& options) {
+  Values counters;
+  walk(function.body, [&](const Op& op) {
+    if (op.opcode == Opcode::for_) counters.push_back(op.regions[0].arguments[0]);
+  });
+  int most = 1;
+  for (const Value counter : counters) most = std::max(most, Pipeliner(function, counter, options).run());
+  return most;
+}
+
+}  // namespace tegula::codegen

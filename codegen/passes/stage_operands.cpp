@@ -1,0 +1,185 @@
+#include "codegen/passes/stage_operands.h"
+
+#include "codegen/layout/coalescing.h"
+#include "codegen/layout/tile.h"
+#include "codegen/passes/rewrite.h"
+
+namespace tegula::codegen {
+
+using namespace ir;
+
+namespace {
+
+/// How far back to look for the load that a block was computed from.
+constexpr int max_search_depth = 6;
+
+/// A tile, and the pointer to it.
+struct Staged {
+  Tile tile;
+  Value start;
+};
+
+/// Everything is decided before anything is changed.
+class Planner {
+ public:
+  Planner(Function& function, int thread_bits)
+      : function_(function),
+        thread_bits_(thread_bits),
+        definitions_(find_definitions(function)),
+        contiguity_(find_contiguity(function)),
+        loops_(function.types.size()) {}
+
+  void plan(Region& region, DotMethod best, bool rows_first, const Op* loop = nullptr) {
+    for (const Value argument : region.arguments) loops_[argument] = loop;
+    for (Op& op : region.ops) {
+      for (Region& inner : op.regions) plan(inner, best, rows_first, op.is_loop() ? &op : loop);
+      for (const Value result : op.results) loops_[result] = loop;
+      if (op.opcode != Opcode::dot) continue;
+      op.numbers =
+          DotChoice{op.numbers[0] != 0, choose_method(function_, op, best, thread_bits_), rows_first}.numbers();
+      for (const int side : {0, 1}) plan_operand(op, side);
+    }
+  }
+
+  /// By block, the tiles that it is written to.
+  llvm::DenseMap<Value, SmallVector<Staged, 1>> writes;
+  /// By a dot's result and an operand's place, the tile that it reads.
+  llvm::DenseMap<std::pair<Value, int>, Staged> reads;
+
+ private:
+  void plan_operand(const Op& dot, int side) {
+    // The block that the operand is a rearrangement of, and its index for each of the operand's.
+    Value source = dot.operands[side];
+    const int index_bits = function_.type(source).index_bits();
+    LinearMap bits = identity(index_bits);
+    for (const Op* op = definitions_[source]; op && is_rearrangement(*op); op = definitions_[source]) {
+      bits = compose(source_bits(function_, *op), bits);
+      source = op->operands[0];
+    }
+
+    const bool is_near = loops_[source] == loops_[dot.result()];
+    if (side == 0 && DotChoice::from(dot).method != DotMethod::fma && is_near && !is_loaded_in_vectors(source)) return;
+    const Tile tile = tile_for(dot, side);
+    const Tile written = tile.seen_through(invert(bits, index_bits));
+    SmallVector<Staged, 1>& tiles = writes[source];
+    const Staged* same = llvm::find_if(tiles, [&](const Staged& staged) { return staged.tile == written; });
+    if (same == tiles.end())
+      same = &tiles.emplace_back(Staged{written, function_.new_value({function_.dtype(source).pointer()})});
+    reads[{dot.result(), side}] = {tile, same->start};
+  }
+
+  bool is_rearrangement(const Op& op) const {
+    return (op.opcode == Opcode::permute || op.opcode == Opcode::reshape) &&
+           !function_.type(op.operands[0]).is_scalar();
+  }
+
+  bool is_loaded_in_vectors(Value block) const {
+    const Op* op = definitions_[block];
+    return op && op->opcode == Opcode::load && !Coalescing(function_, *op, contiguity_).vector().empty();
+  }
+
+  /// Rows run as they do in global memory, where the instruction allows that.
+  Tile tile_for(const Op& dot, int side) const {
+    const DotPlan plan(function_, dot, thread_bits_);
+    const Type& type = function_.type(dot.operands[side]);
+    const LinearMap k = axis_bits(type, type.rank() - 1 - side);
+    const LinearMap other = axis_bits(type, type.rank() - 2 + side);
+    const int itemsize = type.dtype.itemsize();
+    const bool prefers_other = llvm::is_contained(other, nearest_bit(dot.operands[side]).value_or(1));
+    if (plan.choice.method != DotMethod::wgmma || (side == 0 && prefers_other && itemsize != 2)) {
+      return Tile::of(type.index_bits(), prefers_other ? other : k, prefers_other ? k : other, itemsize);
+    }
+    // Only 16-bit types can be read across the rows, and an instruction then takes whole rows.
+    const int extent = side == 0 ? 64 : plan.columns;
+    Tile tile = prefers_other && itemsize == 2 && extent >= 16
+                    ? Tile::of(type.index_bits(), other, k, itemsize, extent * itemsize)
+                    : Tile::of(type.index_bits(), k, other, itemsize);
+    tile.described = true;
+    return tile;
+  }
+
+  /// The index bit that leads to the next address, in a load that the block was computed from.
+  std::optional<std::uint32_t> nearest_bit(Value block, int depth = 0) const {
+    const Op* op = definitions_[block];
+    if (!op || depth > max_search_depth || op->opcode == Opcode::broadcast) return std::nullopt;
+    if (op->opcode == Opcode::load) {
+      const auto run = contiguity_.likely[op->operands[0]].run(function_.dtype(block).itemsize());
+      return run.empty() ? std::nullopt : std::optional(run.front());
+    }
+    if (op->category() == Category::movement) {
+      return preimage_of(source_bits(function_, *op), nearest_bit(op->operands[0], depth).value_or(1));
+    }
+    for (const Value operand : op->is_elementwise() ? op->operands : Values()) {
+      if (const std::optional<std::uint32_t> bit = nearest_bit(operand, depth + 1)) return bit;
+    }
+    return std::nullopt;
+  }
+
+  Function& function_;
+  int thread_bits_;
+  std::vector<const Op*> definitions_;
+  Contiguity contiguity_;
+  std::vector<const Op*> loops_;  // the innermost around each value
+};
+
+/// Whether some dot's left operand is computed from another's result.
+bool chains_dots(const Function& function) {
+  std::vector<bool> from_dot(function.types.size());
+  bool chains = false;
+  walk(function.body, [&](const Op& op) {
+    const bool is_dot = op.opcode == Opcode::dot;
+    chains = chains || (is_dot && from_dot[op.operands[0]]);
+    for (const Value result : op.results) {
+      from_dot[result] = is_dot || llvm::any_of(op.operands, [&](Value operand) { return from_dot[operand]; });
+    }
+  });
+  return chains;
+}
+
+void read_operands(Builder& b, Op dot, const Planner& planner) {
+  const Value result = dot.result();
+  Values described;
+  for (const int side : {0, 1}) {
+    const auto found = planner.reads.find({result, side});
+    if (found == planner.reads.end()) continue;
+    const auto& [tile, start] = found->second;
+    dot.operands[side] = b.make(Opcode::read_tile, start, b.type(dot.operands[side]), tile.numbers());
+    if (tile.described) described.push_back(start);
+  }
+  if (described.empty()) {
+    b.append(std::move(dot));
+    return;
+  }
+  dot.results.clear();
+  described.insert(described.begin(), b.append(std::move(dot), b.type(result)).result());
+  b.append({Opcode::await_products, described, {result}, {0}});
+}
+
+}  // namespace
+
+void stage_operands(Function& function, DotMethod best, int thread_bits) {
+  if (!contains(function.body, [](const Op& op) { return op.opcode == Opcode::dot; })) return;
+  Planner planner(function, thread_bits);
+  planner.plan(function.body, best, chains_dots(function));
+
+  rewrite(function, [&](Builder& b, Op op) {
+    const auto write = [&](const Values& blocks) {
+      for (const Value block : blocks) {
+        for (const auto& [tile, start] : planner.writes.lookup(block)) {
+          b.append({Opcode::shared_buffer, {}, {start}, {tile.bytes(), 0, tile.alignment(), 0}});
+          b.append({Opcode::write_tile, {block, start}, {}, tile.numbers()});
+        }
+      }
+    };
+    for (Region& inner : op.regions) insert(b, inner, 0, [&] { write(inner.arguments); });
+    const Values results = op.results;
+    if (op.opcode == Opcode::dot) {
+      read_operands(b, std::move(op), planner);
+    } else {
+      b.append(std::move(op));
+    }
+    write(results);
+  });
+}
+
+}  // namespace tegula::codegen
