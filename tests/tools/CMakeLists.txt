@@ -18,6 +18,6 @@ add_dependencies(tools_test tegula_program)
 
 # The program inherits the back end, so these also run its copies, workspaces and timing on a GPU.
 foreach(backend emulator gpu)
-  tegula_register_test(tools.${backend} tools_test --backend=${backend} --gtest_filter=Program.*:Label.Writes*)
+  tegula_register_test(tools.${backend} tools_test --backend=${backend} --gtest_filter=Program.*:*Command.Writes*:Label.Writes*)
   set_tests_properties(tools.${backend} PROPERTIES LABELS ${backend})
 endforeach()
