@@ -2,6 +2,7 @@
 #include <gtest/gtest.h>
 #include <tegula/tegula.h>
 
+#include <functional>
 #include <numeric>
 #include <random>
 
@@ -105,26 +106,45 @@ TEST_P(EachPrecision, MatchesTheDefinitionOnRaggedSizes) {
   Call(GetParam(), {}, random_inputs(300, 208, 80, 4096)).expect_exact();
 }
 
-TEST_P(EachPrecision, EveryConfigGivesTheSameLayer) {
-  const DType dtype = GetParam().dtype;
-  std::vector calls = {Call(GetParam(), {}, random_inputs(70, 256, 256, 4096))};
-  if (backend() != Backend::emulator) {
-    for (const auto& [rows, columns] : {std::pair(32, 32), {1, 1}, {3, 5}, {24, 40}, {160, 256}}) {
-      const RzLinear layer{.chunk_rows = rows, .chunk_columns = columns, .scale = 0.5};
-      calls.emplace_back(GetParam(), layer, random_inputs(rows == 32 ? 261 : 19, 150, 139, rows * columns + 997));
+/// Checks each config's results on the calls that `next_calls` gives.
+void expect_under_every_config(Precision precision, const std::function<std::span<const Call>()>& next_calls) {
+  const auto expect = [&](const Config& config, auto compute, Numbers RzLinearResults::*result) {
+    for (const Call& call : next_calls()) {
+      EXPECT_EQ(compute(call), rounded(call.expected.*result, call.dtype))
+          << "chunk " << call.layer.chunk_rows << " x " << call.layer.chunk_columns << ", " << to_string(config);
+    }
+  };
+  const kernels::RzLinearConfigs configs = kernels::rzlinear_configs(precision);
+  for (const auto& list : {configs.few_rows, configs.many_rows}) {
+    for (const Config& config : list) {
+      expect(
+          config, [&](const Call& call) { return call.y(config); }, &RzLinearResults::y);
+      expect(
+          config, [&](const Call& call) { return call.grad_x(config); }, &RzLinearResults::grad_x);
     }
   }
-  auto [products, more, scatters] = kernels::rzlinear_configs(GetParam().precision);
-  products.insert(products.end(), more.begin(), more.end());
-  for (const Call& call : calls) {
-    SCOPED_TRACE(testing::Message() << "chunk " << call.layer.chunk_rows << " x " << call.layer.chunk_columns);
-    for (const Config& config : products) {
-      EXPECT_EQ(call.y(config), rounded(call.expected.y, dtype)) << to_string(config);
-      EXPECT_EQ(call.grad_x(config), rounded(call.expected.grad_x, dtype)) << to_string(config);
-    }
-    for (const Config& config : scatters)
-      EXPECT_EQ(call.grad_table(config), rounded(call.expected.grad_table, dtype)) << to_string(config);
+  for (const Config& config : configs.table_gradient)
+    expect(
+        config, [&](const Call& call) { return call.grad_table(config); }, &RzLinearResults::grad_table);
+}
+
+TEST_P(EachPrecision, EveryConfigServesAlignedSizes) {
+  const Call call(GetParam(), {}, random_inputs(70, 256, 256, 4096));
+  expect_under_every_config(GetParam().precision, [&] { return std::span(&call, 1); });
+}
+
+TEST_P(EachPrecision, EveryConfigServesAnyChunk) {
+  std::vector<Call> calls;
+  for (const auto& [rows, columns] : {std::pair(32, 32), {1, 1}, {3, 5}, {24, 40}, {160, 256}}) {
+    const RzLinear layer{.chunk_rows = rows, .chunk_columns = columns, .scale = 0.5};
+    calls.emplace_back(GetParam(), layer, random_inputs(rows == 32 ? 261 : 19, 150, 139, rows * columns + 997));
   }
+  // Each pair costs the emulator a compile, so there the chunks take turns.
+  std::size_t turn = GetParam().dtype == bfloat16 ? 2 : 0;
+  const bool in_turns = backend() == Backend::emulator;
+  expect_under_every_config(GetParam().precision, [&] {
+    return in_turns ? std::span(calls).subspan(turn++ % calls.size(), 1) : std::span(calls);
+  });
 }
 
 TEST_P(EachPrecision, RoundsNoMoreThanItsPrecisionMust) {

@@ -34,7 +34,12 @@ AttentionInputs random_inputs(std::int64_t batch, std::int64_t heads, std::int64
   return {batch, heads, tokens, draw(), draw(), draw()};
 }
 
-Numbers run(const SolAttention& settings, const AttentionInputs& in, DType dtype, const kernels::Pin& pin = {},
+/// Tuning runs each config several times, which is too slow to emulate.
+kernels::Pin usual_pin() {
+  return backend() == Backend::emulator ? kernels::sol_attention_configs()[0] : kernels::Pin();
+}
+
+Numbers run(const SolAttention& settings, const AttentionInputs& in, DType dtype, const kernels::Pin& pin = usual_pin(),
             const kernels::Options& options = {}) {
   const Shape shape = {in.batch, in.heads, in.tokens, 128};
   const Array out = poisoned(dtype, {in.batch, in.tokens, in.heads, 128});
@@ -45,7 +50,7 @@ Numbers run(const SolAttention& settings, const AttentionInputs& in, DType dtype
 
 /// Gives the share of blocks that are exact.
 double expect_definition(const SolAttention& settings, const AttentionInputs& in, DType dtype,
-                         const kernels::Pin& pin = {}) {
+                         const kernels::Pin& pin = usual_pin()) {
   SCOPED_TRACE(testing::Message() << in.tokens << " tokens of " << to_string(dtype));
   const SolAttentionResults expected = sol_attention_reference(settings, in);
   const Numbers out = run(settings, in, dtype, pin);
@@ -70,15 +75,15 @@ TEST(SolAttention, MatchesTheDefinitionWithMoreSummariesThanOneTile) {
 
 TEST(SolAttention, KeepsBatchesAndHeadsApart) { expect_definition({}, random_inputs(2, 3, 200), float32); }
 
-TEST(SolAttention, EveryConfigMatchesTheDefinition) {
-  const AttentionInputs in = random_inputs(1, 1, 460);
-  for (const DType dtype : {float32, bfloat16}) {
-    for (const Config& config : kernels::sol_attention_configs()) {
-      SCOPED_TRACE(to_string(config));
-      EXPECT_LT(expect_definition({}, in, dtype, config), 0.6);
-    }
+void expect_definition_under_every_config(DType dtype) {
+  for (const Config& config : kernels::sol_attention_configs()) {
+    SCOPED_TRACE(to_string(config));
+    EXPECT_LT(expect_definition({}, random_inputs(1, 1, 460), dtype, config), 0.6);
   }
 }
+
+TEST(SolAttention, EveryConfigServesFp32) { expect_definition_under_every_config(float32); }
+TEST(SolAttention, EveryConfigServesBf16) { expect_definition_under_every_config(bfloat16); }
 
 TEST(SolAttention, ScaleMayBeNegativeZeroOrLarge) {
   for (const double scale : {-0.1, 0.0, 4.0, -4.0}) {
@@ -115,13 +120,26 @@ TEST(SolAttention, VarianceSurvivesAnOffsetThatAllKeysShare) {
   EXPECT_NEAR(expect_definition({.tau = 1.005 / std::sqrt(6), .scale = 1}, in, bfloat16), 19.0 / 49, 1e-9);
 }
 
+TEST(SolAttention, ArraysNeedNoAlignment) {
+  const AttentionInputs in = random_inputs(1, 1, 200);
+  const Array memory(bfloat16, {4 * std::ssize(in.q) + 1});
+  const auto place = [&](int index, const Numbers& numbers) {
+    const View view = memory.slice(1 + index * std::ssize(numbers), std::ssize(numbers));
+    view.copy_from(upload(numbers, bfloat16, {view.size()}));
+    return view.reshape({1, 1, 200, 128});
+  };
+  const View out = place(3, Numbers(in.q.size(), NAN)).reshape({1, 200, 1, 128});
+  kernels::sol_attention({}, place(0, in.q), place(1, in.k), place(2, in.v), out, {}, usual_pin());
+  EXPECT_LT(worst_row_error(download(out), sol_attention_reference({}, in).out, 128), tolerance);
+}
+
 TEST(SolAttention, WorkspaceMayHoldAnything) {
   const AttentionInputs in = random_inputs(1, 2, 200);
   for (const DType dtype : {float32, bfloat16}) {
     const std::size_t bytes = kernels::sol_attention_workspace_bytes(Array(dtype, {1, 2, 200, 128}));
     const Array workspace(std::vector<std::uint8_t>(bytes, 0xff));
     const Numbers expected = run({}, in, dtype);
-    for (int i = 0; i < 2; ++i) EXPECT_EQ(run({}, in, dtype, {}, {.workspace = workspace}), expected);
+    for (int i = 0; i < 2; ++i) EXPECT_EQ(run({}, in, dtype, usual_pin(), {.workspace = workspace}), expected);
   }
 }
 
