@@ -9,6 +9,7 @@ tegula_add_layer(tegula_codegen
   analysis/layout_choice.cpp
   analysis/origins.cpp
   analysis/pattern.cpp
+  analysis/steering.cpp
   compile.cpp
   cuda/emitter.cpp
   cuda/expressions.cpp
@@ -40,9 +41,11 @@ tegula_add_layer(tegula_codegen
   passes/mark_territories.cpp
   passes/pipeline_loops.cpp
   passes/place_barriers.cpp
+  passes/rewrite.cpp
   passes/simplify.cpp
   passes/slice_grid.cpp
   passes/specialize.cpp
+  passes/split_on_signs.cpp
   passes/stage_operands.cpp
   pipelining/lookahead.cpp
   pipelining/stages.cpp

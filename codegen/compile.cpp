@@ -12,6 +12,7 @@
 #include "codegen/passes/place_barriers.h"
 #include "codegen/passes/simplify.h"
 #include "codegen/passes/slice_grid.h"
+#include "codegen/passes/split_on_signs.h"
 #include "codegen/passes/stage_operands.h"
 #include "dsl/ir/verifier.h"
 #include "dsl/support/format.h"
@@ -51,6 +52,7 @@ Lowered run_passes(ir::Function function, const Options& options, int& stages) {
   run("count_trips", [&] { count_trips(function); });
   run("carry_offsets", [&] { carry_offsets(function); });
   run("simplify", [&] { simplify(function); });
+  run("split_on_signs", [&] { split_on_signs(function); });
   run("fold_dots", [&] { fold_dots(function, best_dot(options) == DotMethod::mma && options.architecture < 89); });
   run("drop_unused", [&] { drop_unused(function); });
   run("stage_operands", [&] { stage_operands(function, best_dot(options), thread_bits); });

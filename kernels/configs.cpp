@@ -6,8 +6,9 @@ namespace {
 
 using namespace literals;
 
-Config product(int features, int rows, int depth, int warps, int stages) {
-  return {"FEATURES"_a = features, "ROWS"_a = rows, "DEPTH"_a = depth, "num_warps"_a = warps, "num_stages"_a = stages};
+Config product(int features, int rows, int depth, int warps, int stages, int slices = 1) {
+  return {"FEATURES"_a = features, "ROWS"_a = rows,       "DEPTH"_a = depth,
+          "SLICES"_a = slices,     "num_warps"_a = warps, "num_stages"_a = stages};
 }
 
 Config scatter(int bk, int bn, int rows, int warps, int stages) {

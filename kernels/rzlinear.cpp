@@ -57,16 +57,20 @@ struct Band {
 
 /// out = scale * in W + bias, or with TRANSPOSED scale * in W^T, for `in` [rows, depth] and `out` [rows, features].
 /// It computes the transpose. Chunks have no alignment, and tensor cores can take only their left operand from
-/// registers.
+/// registers. Few rows give few programs, so each then cuts the depth into SLICES, for its warps to sum side by side.
 TL_KERNEL(multiply, Tensor in, Tensor table, Tensor bias, Tensor out, Tensor rows, Tensor depth, Tensor features,
           Tensor scale, std::vector<Tensor> hash, [[maybe_unused]] Tensor magnitude, std::int64_t CK, std::int64_t CN,
-          bool TRANSPOSED, bool TF32, bool RAGGED, int FEATURES, int ROWS, int DEPTH) {
+          bool TRANSPOSED, bool TF32, bool RAGGED, int FEATURES, int ROWS, int DEPTH, int SLICES) {
   const HashedMatrix w{table, hash, CK, CN};
   const auto first_feature = tl::program_id(0).to(features.dtype()) * FEATURES;
   const auto first_row = tl::program_id(1).to(tl::int64) * ROWS;
   const Band input(in, rows, depth, first_row, ROWS);
 
-  Tensor sums = tl::zeros({FEATURES, ROWS}, tl::float32);
+  const auto sliced = [&](const Tensor& block) {
+    return tl::permute(tl::reshape(block, {block.shape()[0], SLICES, DEPTH / SLICES}), {1, 0, 2});
+  };
+
+  Tensor sums = tl::zeros({SLICES, FEATURES, ROWS}, tl::float32);
   for (auto first : tl::range(0, depth, DEPTH)) {
     const auto term = first + tl::arange(0, DEPTH);
     const auto real = RAGGED ? (term < depth)(tl::none, tl::all) : Tensor(tl::none);
@@ -74,11 +78,11 @@ TL_KERNEL(multiply, Tensor in, Tensor table, Tensor bias, Tensor out, Tensor row
                                     : tl::trans(w.tile(first, first_feature, DEPTH, FEATURES));
     const auto left = tl::load(weights, real);
     const auto right = tl::load(input.at(term), RAGGED ? input.inside && real : input.inside);
-    sums = tl::dot(left, tl::trans(right), sums, {.allow_tf32 = TF32});
+    sums = tl::dot(sliced(left), tl::trans(sliced(right)), sums, {.allow_tf32 = TF32});
   }
 
   const auto feature = first_feature + tl::arange(0, FEATURES);
-  Tensor result = scale * tl::trans(sums);
+  Tensor result = scale * tl::trans(tl::sum(sums, 0));
   if (bias != tl::none) result += tl::load(bias + feature, feature < features).to(tl::float32)(tl::none, tl::all);
   const Band output(out, rows, features, first_row, ROWS);
   tl::store(output.at(feature), result, output.inside && (feature < features)(tl::none, tl::all));

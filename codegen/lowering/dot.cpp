@@ -75,15 +75,17 @@ class DotLowering {
     const Layout part = plan_.layout(block, near_);
     const Taken taken = operand.tile ? padded(block, read_tile(b_, operand.value, *operand.tile, part, first), part, 0)
                                      : padded(block, operand.value, plan_.layout(block), first);
-    return method_ == DotMethod::fma ? widened(taken, sums) : packed(taken);
+    if (method_ == DotMethod::fma) return {cut(b_.cast(taken.value, sums)), taken.operand};
+    // Tensor cores cut for themselves. But ptxas serialises a wgmma whose registers a loop carries straight from a
+    // load.
+    return packed({method_ == DotMethod::wgmma ? cut(taken.value) : taken.value, taken.operand});
   }
 
-  Taken widened(Taken taken, DType dtype) {
-    taken.value = b_.cast(taken.value, dtype);
-    if (!plan_.choice.tf32) return taken;
-    const Value bits = b_.bitcast(taken.value, uint32);
-    taken.value = b_.bitcast(b_.compute(Opcode::bit_and, {bits, b_.filled(uint32, tf32_bits, bits)}), float32);
-    return taken;
+  /// Drops the bits that tf32 lacks, if the dot is in tf32.
+  Value cut(Value block) {
+    if (!plan_.choice.tf32) return block;
+    const Value bits = b_.bitcast(block, uint32);
+    return b_.bitcast(b_.compute(Opcode::bit_and, {bits, b_.filled(uint32, tf32_bits, bits)}), float32);
   }
 
   /// Tensor cores take words.

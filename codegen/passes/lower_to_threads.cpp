@@ -1,6 +1,8 @@
 #include "codegen/passes/lower_to_threads.h"
 
+#include "codegen/analysis/contiguity.h"
 #include "codegen/analysis/origins.h"
+#include "codegen/analysis/steering.h"
 #include "codegen/lowering/collectives.h"
 #include "codegen/lowering/dot.h"
 #include "codegen/lowering/exchange.h"
@@ -12,26 +14,8 @@ using namespace ir;
 
 namespace {
 
-/// By value: whether a branch or the length of a loop may depend on it.
-std::vector<bool> find_steering(const Function& function) {
-  std::vector<bool> steering(function.types.size());
-  for (bool changed = true; std::exchange(changed, false);) {
-    const auto mark = [&](Value value) {
-      changed = changed || !steering[value];
-      steering[value] = true;
-    };
-    walk(function.body, [&](const Op& op) {
-      if (op.opcode == Opcode::if_ || op.opcode == Opcode::exit_unless) mark(op.operands[0]);
-      if (op.opcode == Opcode::for_) llvm::for_each(ArrayRef<Value>(op.operands).take_front(2), mark);
-      for_each_edge(op, [&](Value from, Value to) {
-        if (steering[to]) mark(from);
-      });
-      const bool steers = llvm::any_of(op.results, [&](Value result) { return steering[result]; });
-      if (steers && op.category() != Category::control) for_each_use(op, mark);
-    });
-  }
-  return steering;
-}
+/// The largest offset that an instruction can hold.
+constexpr std::int64_t max_immediate_bytes = 1 << 22;
 
 class Lowering {
  public:
@@ -72,7 +56,8 @@ class Lowering {
   }
 
   Values lower(const Op& op) {
-    const Values operands = lowered(op.operands);
+    Values operands = lowered(op.operands);
+    if (op.category() == Category::memory || op.opcode == Opcode::copy_tile) operands[0] = with_immediates(op);
     const auto combiner = [&] { return lower(op.regions[0]); };
     const auto layout = [&]() -> const Layout& { return layouts_[op.operands[0]]; };
     const auto axis = [&] { return axis_bits(old_.type(op.operands[0]), static_cast<int>(op.numbers[0])); };
@@ -121,6 +106,24 @@ class Lowering {
     return {share_from_owner(b_, results[0], layout())};
   }
 
+  /// An access's pointers. Those that are a known distance from another register's are written as that one plus a
+  /// constant, which costs neither arithmetic nor a register.
+  Value with_immediates(const Op& op) {
+    const Value pointers = op.operands[0];
+    const int itemsize = old_.dtype(pointers).element_ty().itemsize();
+    LinearMap bases = identity(layouts_[pointers].register_bits());
+    LinearMap distances(bases.size());
+    for (std::size_t bit = ir::log2(op.access.width); bit < bases.size(); ++bit) {
+      const std::int64_t step = patterns_[pointers].steps[ir::log2(layouts_[pointers].registers[bit])].value_or(0);
+      if (step <= 0 || step >= max_immediate_bytes || step % itemsize != 0 || (step / itemsize & reach(distances)) != 0)
+        continue;
+      distances[bit] = step / itemsize;
+      bases[bit] = 0;
+    }
+    if (reach(distances) == 0) return lowered_[pointers];
+    return b_.compute(Opcode::offset, {b_.pick(lowered_[pointers], bases), b_.index(distances, {})});
+  }
+
   DotOperand dot_operand(Value block) const {
     const Op* source = definitions_[block];
     if (!source || source->opcode != Opcode::read_tile) return {lowered_[block]};
@@ -145,6 +148,7 @@ class Lowering {
   Origins origins_;
   Effects effects_;
   std::vector<const Op*> definitions_ = find_definitions(old_);
+  Patterns patterns_ = find_contiguity(old_).proven;
   std::vector<int> uses_ = count_uses(old_);
   std::vector<bool> steering_ = find_steering(old_);
   std::vector<Value> lowered_;

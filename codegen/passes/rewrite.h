@@ -33,4 +33,7 @@ void insert(ir::Builder& builder, ir::Region& region, std::size_t before, const 
   region.ops.insert(region.ops.begin() + static_cast<std::ptrdiff_t>(before), added.begin(), added.end());
 }
 
+/// A copy with values of its own, which `renamed` learns.
+ir::Op clone(ir::Function& function, ir::Op op, ir::Substitution& renamed);
+
 }  // namespace tegula::codegen

@@ -1,25 +1,12 @@
 #include "codegen/pipelining/lookahead.h"
 
+#include "codegen/passes/rewrite.h"
+
 namespace tegula::codegen {
 
 using namespace ir;
 
 namespace {
-
-/// A copy with values of its own, which `renamed` learns.
-Op clone(Function& function, Op op, Substitution& renamed) {
-  const auto rename = [&](Values& values) {
-    for (Value& value : values) value = renamed[value] = function.new_value(function.type(value));
-  };
-  substitute(op.operands, renamed);
-  for (Region& region : op.regions) {
-    rename(region.arguments);
-    for (Op& inner : region.ops) inner = clone(function, std::move(inner), renamed);
-    substitute(region.yields, renamed);
-  }
-  rename(op.results);
-  return op;
-}
 
 bool is_volatile(const Op& op) {
   return op.opcode == Opcode::load && (!op.access.order.empty() || op.access.cache == "cv");

@@ -1,0 +1,155 @@
+#include "codegen/passes/split_on_signs.h"
+
+#include <llvm/ADT/DenseSet.h>
+
+#include "codegen/layout/coalescing.h"
+#include "codegen/passes/rewrite.h"
+
+namespace tegula::codegen {
+
+using namespace ir;
+
+namespace {
+
+/// The sum of the exponents of all the accesses' widths.
+std::size_t total_width(const Function& function) {
+  const Contiguity contiguity = find_contiguity(function);
+  std::size_t total = 0;
+  walk(function.body, [&](const Op& op) {
+    if (op.category() == Category::memory) total += Coalescing(function, op, contiguity).vector().size();
+  });
+  return total;
+}
+
+void append_unsigned(Builder& b, const Op& rem) {
+  const DType dtype = integer_type(b.type(rem.result()).dtype.primitive_bitwidth(), false);
+  const Value result = b.compute(Opcode::rem, {b.bitcast(rem.operands[0], dtype), b.bitcast(rem.operands[1], dtype)});
+  b.append({Opcode::bitcast, {result}, rem.results});
+}
+
+class Splitter {
+ public:
+  explicit Splitter(Function& function)
+      : function_(function), definitions_(find_definitions(function)), patterns_(find_contiguity(function).proven) {}
+
+  /// Splits the first region where that pays: the function's own, or the body of a loop that holds another.
+  bool split(Region& region) {
+    llvm::DenseSet<Value> dependent;
+    const auto depends = [&](const Op& op) {
+      bool found = false;
+      for_each_use(op, [&](Value value) { found = found || dependent.contains(value); });
+      return found;
+    };
+    std::vector<const Op*> remainders;
+    std::vector<Op> moved;  // the remainders, and what is computed from them before `rest`
+    auto rest = region.ops.begin();
+    for (; rest != region.ops.end() && (rest->is_pure() || !depends(*rest)); ++rest) {
+      if (is_candidate(*rest)) remainders.push_back(&*rest);
+      if (!is_candidate(*rest) && !depends(*rest)) continue;
+      dependent.insert(rest->result());
+      moved.push_back(*rest);
+    }
+    if (!remainders.empty() && !always_returns(region) && pays(remainders)) {
+      moved.insert(moved.end(), rest, region.ops.end());
+      branch(region, rest - region.ops.begin(), remainders, std::move(moved));
+      return true;
+    }
+    return llvm::any_of(region.ops, [&](Op& op) {
+      return op.opcode == Opcode::for_ && contains(op.regions[0], std::mem_fn(&Op::is_loop)) && split(op.regions[0]);
+    });
+  }
+
+ private:
+  /// A signed remainder by one number, of a block that only goes up from its first element.
+  bool is_candidate(const Op& op) const {
+    if (op.opcode != Opcode::rem || !function_.dtype(op.result()).is_int_signed()) return false;
+    const Pattern& x = patterns_[op.operands[0]];
+    return !x.run(1).empty() && llvm::all_of(x.steps, [](Pattern::Step step) { return step >= 0 && step < 1 << 20; }) &&
+           function_.dtype(op.result()).itemsize() >= 4 &&
+           llvm::all_of(patterns_[op.operands[1]].steps, [](Pattern::Step step) { return step == 0; }) &&
+           llvm::all_of(op.operands, [&](Value value) { return is_computed(value); });
+  }
+
+  bool is_computed(Value value, int depth = 0) const {
+    const Op* op = definitions_[value];
+    if (function_.type(value).is_scalar()) return true;
+    return op && op->is_pure() && op->opcode != Opcode::rem && depth < 8 &&
+           llvm::all_of(op->operands, [&](Value operand) { return is_computed(operand, depth + 1); });
+  }
+
+  bool pays(ArrayRef<const Op*> remainders) const {
+    Function hoped = function_;
+    rewrite(hoped, [&](Builder& b, Op op) {
+      const bool chosen = llvm::any_of(remainders, [&](const Op* rem) { return rem->results == op.results; });
+      chosen ? append_unsigned(b, op) : void(b.append(std::move(op)));
+    });
+    return total_width(hoped) > total_width(function_);
+  }
+
+  Value first_element(Builder& b, Value block) const {
+    if (function_.type(block).is_scalar()) return block;
+    const Op& op = *definitions_[block];
+    if (op.opcode == Opcode::arange) return b.constant(int32, op.numbers[0]);
+    if (op.category() == Category::movement || op.category() == Category::hint) return first_element(b, op.operands[0]);
+    Values operands;
+    for (const Value operand : op.operands) operands.push_back(first_element(b, operand));
+    return b.make(op.opcode, operands, {function_.dtype(block)}, op.numbers);
+  }
+
+  Value is_natural(Builder& b, const Op& rem) const {
+    const DType dtype = function_.dtype(rem.result());
+    std::int64_t span = 0;
+    for (const Pattern::Step step : patterns_[rem.operands[0]].steps) span += step.value_or(0);
+    const Value zero = b.constant(dtype, 0);
+    const Value first = first_element(b, rem.operands[0]);
+    const Value last = b.compute(Opcode::add, {first, b.constant(dtype, span)});
+    const Value both = b.compute(Opcode::le, {zero, b.compute(Opcode::bit_or, {first, last})});
+    return b.compute(Opcode::bit_and, {both, b.compute(Opcode::lt, {zero, first_element(b, rem.operands[1])})});
+  }
+
+  /// Replaces the region's operations from `end` on by a branch, whose arms are copies of `moved`.
+  void branch(Region& region, std::ptrdiff_t end, ArrayRef<const Op*> remainders, const std::vector<Op>& moved) {
+    Builder b(function_);
+    b.location = remainders.front()->location;
+    b.open();
+    Op choice{Opcode::if_, {b.constant(int1, 1)}};
+    for (const Op* rem : remainders)
+      choice.operands[0] = b.compute(Opcode::bit_and, {choice.operands[0], is_natural(b, *rem)});
+    for (const bool natural : {true, false}) {
+      Substitution renamed;
+      b.open();
+      for (const Op& op : moved) {
+        const bool chosen = llvm::any_of(remainders, [&](const Op* rem) { return rem->results == op.results; });
+        Op copy = clone(function_, op, renamed);
+        natural&& chosen ? append_unsigned(b, copy) : void(b.append(std::move(copy)));
+      }
+      Values yields = region.yields;
+      substitute(yields, renamed);
+      choice.regions.push_back(b.close(yields));
+    }
+    // The second arm hardly ever runs, so it should cost few registers and little time to compile.
+    walk(choice.regions[1], [](Op& op) {
+      if (op.opcode == Opcode::for_) op.numbers = {1, 1};
+    });
+    SmallVector<Type> types;
+    for (const Value yield : region.yields) types.push_back(function_.type(yield));
+    region.yields = b.append(std::move(choice), types).results;
+    region.ops.erase(region.ops.begin() + end, region.ops.end());
+    llvm::append_range(region.ops, b.close().ops);
+  }
+
+  Function& function_;
+  std::vector<const Op*> definitions_;
+  Patterns patterns_;
+};
+
+}  // namespace
+
+void split_on_signs(Function& function) {
+  const auto is_block_remainder = [&](const Op& op) {
+    return op.opcode == Opcode::rem && !function.type(op.result()).is_scalar();
+  };
+  if (contains(function.body, is_block_remainder)) Splitter(function).split(function.body);
+}
+
+}  // namespace tegula::codegen
