@@ -1,4 +1,5 @@
-// The CPU takes each list's first config, and so does a first call during graph capture.
+// The CPU takes each list's first config, and so does a first call during graph capture. Within one list the
+// products are summed in one order, so that tuning cannot change a result.
 #include "configs.h"
 
 namespace tegula::kernels {
@@ -19,13 +20,13 @@ Config scatter(int bk, int bn, int rows, int warps, int stages) {
 
 RzLinearConfigs rzlinear_configs(Precision precision) {
   if (precision == Precision::ieee) {
-    return {.few_rows = {product(32, 16, 32, 4, 2)},
-            .many_rows = {product(64, 64, 16, 4, 2)},
+    return {.few_rows = {product(16, 16, 64, 4, 3, 4)},
+            .many_rows = {product(128, 64, 16, 4, 3)},
             .table_gradient = {scatter(64, 64, 16, 4, 2)}};
   }
   const int depth = precision == Precision::tf32 ? 32 : 64;  // 128 bytes
-  return {.few_rows = {product(64, 16, 2 * depth, 4, 3), product(16, 16, 2 * depth, 1, 3)},
-          .many_rows = {product(64, 128, 32, 4, 3), product(128, 128, depth, 8, 3), product(128, 256, depth, 8, 3)},
+  return {.few_rows = {product(16, 16, 8 * depth, 8, 3, 8)},
+          .many_rows = {product(64, 128, 32, 4, 3), product(64, 256, depth, 4, 3), product(128, 256, depth, 8, 3)},
           .table_gradient = {scatter(64, 64, 32, 4, 3), scatter(128, 128, depth, 8, 3)}};
 }
 

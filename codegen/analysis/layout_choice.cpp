@@ -151,6 +151,9 @@ class Chooser {
       if (!llvm::is_contained(candidates, candidate)) candidates.push_back(std::move(candidate));
     }
     Layout best = Layout::blocked(identity(group.index_bits), 0, thread_bits_);
+    for (const Op* op : group.ops) {
+      if (op->opcode == Opcode::write_tile) best = Tile::from(*op).best_layout(thread_bits_);
+    }
     std::int64_t least = INT64_MAX;
     for (const Layout& candidate : candidates) {
       std::int64_t cost = 0;

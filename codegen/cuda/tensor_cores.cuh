@@ -58,12 +58,17 @@ template <class T> TL_DEVICE void multiply_add(T* sum, const T* a, const T* b) {
   }
 
 /// mma_f64
-// The same for fp64, as two instructions of 8 rows: a[0] and d[0], d[1] are the first's.
+// The same for fp64. Before sm_90 it takes two instructions of 8 rows.
 TL_DEVICE void mma_f64(double* d, const double* a, const double* b) {
+#if __CUDA_ARCH__ >= 900
+  asm("mma.sync.aligned.m16n8k4.row.col.f64.f64.f64.f64 {%0, %1, %2, %3}, {%4, %5}, {%6}, {%0, %1, %2, %3};"
+      : "+d"(d[0]), "+d"(d[1]), "+d"(d[2]), "+d"(d[3]) : "d"(a[0]), "d"(a[1]), "d"(b[0]));
+#else
 #pragma unroll
   for (int i = 0; i < 2; ++i)
     asm("mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 {%0, %1}, {%2}, {%3}, {%0, %1};"
         : "+d"(d[2 * i]), "+d"(d[2 * i + 1]) : "d"(a[i]), "d"(b[0]));
+#endif
 }
 
 /// descriptor

@@ -15,7 +15,7 @@ enum class DotMethod : std::uint8_t { fma, mma, wgmma };
 struct DotChoice {
   bool tf32;
   DotMethod method;
-  /// Whether warps take different rows as long as there are any, so that the sums can be the next dot's left operand.
+  /// Whether warps take different rows as long as there are any, which suits a left operand in registers.
   bool rows_first;
 
   static DotChoice from(const ir::Op& dot) {

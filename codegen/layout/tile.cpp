@@ -34,4 +34,10 @@ LinearMap Tile::vector() const {
   return invert(places, std::min(ir::log2(max_vector_bytes / itemsize), static_cast<int>(places.size())));
 }
 
+Layout Tile::best_layout(int thread_bits) const {
+  const int index_bits = static_cast<int>(places.size());
+  const int vector_bits = std::clamp(index_bits - thread_bits, 0, static_cast<int>(vector().size()));
+  return Layout::blocked(invert(places, index_bits), vector_bits, thread_bits);
+}
+
 }  // namespace tegula::codegen

@@ -30,6 +30,8 @@ struct Tile {
   LinearMap swizzled() const;
   /// The index bits that lie side by side in one 16-byte piece.
   LinearMap vector() const;
+  /// The layout that writes it fastest.
+  Layout best_layout(int thread_bits) const;
   /// The same tile, for a block whose element i is this one's map(i).
   Tile seen_through(ir::ArrayRef<std::uint32_t> map) const {
     return {compose(places, map), itemsize, row_bytes, described};

@@ -11,52 +11,74 @@ bool has_effect(const Op& op) {
   return op.category() >= Category::transfer;
 }
 
-/// Erases the values that are not used, each with its partner, but never all of them.
-void drop_unused_pairs(Values& values, Values& partners, const std::vector<bool>& used) {
-  for (std::size_t i = values.size(); i-- > 0 && values.size() > 1;) {
-    if (used[values[i]]) continue;
-    values.erase(values.begin() + i);
-    partners.erase(partners.begin() + i);
-  }
-}
-
 bool is_needed(const Op& op, const std::vector<bool>& used) {
   return has_effect(op) || llvm::any_of(op.results, [&](Value result) { return used[result]; });
 }
 
-/// Goes backward, so that every use of a value has been seen when its definition is reached. Only a `for` needs more
-/// rounds, as what it carries is found to be needed.
-void mark_used(Region& region, std::vector<bool>& used) {
-  for (Op& op : llvm::reverse(region.ops)) {
-    if (!is_needed(op, used)) continue;
-    if (op.opcode == Opcode::each) drop_unused_pairs(op.results, op.regions[0].yields, used);
-    for (bool again = op.opcode == Opcode::for_; std::exchange(again, false);) {
-      mark_used(op.regions[0], used);
-      for (auto [first, carried, next, result] : llvm::zip(op.firsts(), op.carried(), op.nexts(), op.results)) {
-        if (!used[carried] && !used[result]) continue;
-        again = again || !used[next] || !used[carried];
-        used[first] = used[carried] = used[next] = true;
-      }
+void mark_used(const Region& region, std::vector<bool>& used);
+
+/// It takes more rounds as more of what the loop carries turns out to be needed.
+void mark_carried(const Op& loop, std::vector<bool>& used) {
+  for (bool again = true; std::exchange(again, false);) {
+    mark_used(loop.regions[0], used);
+    for (auto [first, carried, next, result] : llvm::zip(loop.firsts(), loop.carried(), loop.nexts(), loop.results)) {
+      if (!used[carried] && !used[result]) continue;
+      again = again || !used[next] || !used[carried];
+      used[first] = used[carried] = used[next] = true;
     }
-    for (Region& inner : op.regions) {
-      if (op.opcode == Opcode::for_) break;
-      for (const Value yield : inner.yields) used[yield] = true;
+  }
+  for (const Value bound : ArrayRef<Value>(loop.operands).take_front(3)) used[bound] = true;
+}
+
+/// Goes backward, so that every use of a value has been seen when its definition is reached.
+void mark_used(const Region& region, std::vector<bool>& used) {
+  for (const Op& op : llvm::reverse(region.ops)) {
+    if (!is_needed(op, used)) continue;
+    if (op.opcode == Opcode::for_) {
+      mark_carried(op, used);
+      continue;
+    }
+    // What a branch or an `each` yields is needed only for a result that is.
+    const bool is_paired = op.opcode == Opcode::if_ || op.opcode == Opcode::each;
+    for (const Region& inner : op.regions) {
+      for (std::size_t i = 0; i < inner.yields.size(); ++i)
+        used[inner.yields[i]] = used[inner.yields[i]] || !is_paired || used[op.results[i]];
       mark_used(inner, used);
     }
-    if (op.opcode == Opcode::each) drop_unused_pairs(op.regions[0].arguments, op.operands, used);
-    const std::size_t firsts = op.opcode == Opcode::for_ ? op.firsts().size() : 0;
-    for (const Value operand : ArrayRef<Value>(op.operands).drop_back(firsts)) used[operand] = true;
+    // An `each` counts its registers by an operand, so it keeps one.
+    if (op.opcode == Opcode::each && llvm::none_of(op.regions[0].arguments, [&](Value value) { return used[value]; }))
+      used[op.regions[0].arguments[0]] = true;
+    for (std::size_t i = 0; i < op.operands.size(); ++i) {
+      if (op.opcode != Opcode::each || used[op.regions[0].arguments[i]]) used[op.operands[i]] = true;
+    }
   }
 }
 
-void drop_unused_carried(Op& loop, const std::vector<bool>& used) {
-  for (std::size_t i = loop.results.size(); i-- > 0;) {
-    if (used[loop.carried()[i]]) continue;
-    loop.operands.erase(loop.firsts().begin() + i);
-    loop.results.erase(loop.results.begin() + i);
-    Region& body = loop.regions[0];
-    body.arguments.erase(body.arguments.begin() + 1 + i);
-    body.yields.erase(body.yields.begin() + i);
+/// Erases the elements whose partners, which line up with the last of them, are not used.
+void keep_used(Values& values, Values partners, const std::vector<bool>& used) {
+  for (std::size_t i = 1; !values.empty() && !partners.empty(); partners.pop_back()) {
+    if (used[partners.back()]) {
+      ++i;
+    } else {
+      values.erase(values.end() - i);
+    }
+  }
+}
+
+void drop_unused_parts(Op& op, const std::vector<bool>& used) {
+  if (op.opcode == Opcode::for_) {
+    const Values carried(op.carried().begin(), op.carried().end());
+    Region& body = op.regions[0];
+    for (Values* values : {&op.operands, &op.results, &body.arguments, &body.yields}) keep_used(*values, carried, used);
+  }
+  if (op.opcode == Opcode::if_ || op.opcode == Opcode::each) {
+    for (Region& inner : op.regions) keep_used(inner.yields, op.results, used);
+    keep_used(op.results, op.results, used);
+  }
+  if (op.opcode == Opcode::each) {
+    Values& arguments = op.regions[0].arguments;
+    keep_used(op.operands, arguments, used);
+    keep_used(arguments, arguments, used);
   }
 }
 
@@ -67,9 +89,7 @@ void drop_unused(Function& function) {
   mark_used(function.body, used);
   for_each_region(function.body, [&](Region& region) {
     llvm::erase_if(region.ops, [&](const Op& op) { return !is_needed(op, used); });
-    for (Op& op : region.ops) {
-      if (op.opcode == Opcode::for_) drop_unused_carried(op, used);
-    }
+    for (Op& op : region.ops) drop_unused_parts(op, used);
   });
 }
 

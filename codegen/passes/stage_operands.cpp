@@ -35,9 +35,12 @@ class Planner {
       for (Region& inner : op.regions) plan(inner, best, rows_first, op.is_loop() ? &op : loop);
       for (const Value result : op.results) loops_[result] = loop;
       if (op.opcode != Opcode::dot) continue;
-      op.numbers =
-          DotChoice{op.numbers[0] != 0, choose_method(function_, op, best, thread_bits_), rows_first}.numbers();
-      for (const int side : {0, 1}) plan_operand(op, side);
+      const DotMethod method = choose_method(function_, op, best, thread_bits_);
+      const Value left = source_of(op.operands[0]).first;
+      const bool keeps_left = method != DotMethod::fma && loops_[left] == loop && !is_loaded_in_vectors(left);
+      op.numbers = DotChoice{op.numbers[0] != 0, method, rows_first || keeps_left}.numbers();
+      if (!keeps_left) stage(op, 0);
+      stage(op, 1);
     }
   }
 
@@ -47,20 +50,20 @@ class Planner {
   llvm::DenseMap<std::pair<Value, int>, Staged> reads;
 
  private:
-  void plan_operand(const Op& dot, int side) {
-    // The block that the operand is a rearrangement of, and its index for each of the operand's.
-    Value source = dot.operands[side];
-    const int index_bits = function_.type(source).index_bits();
-    LinearMap bits = identity(index_bits);
-    for (const Op* op = definitions_[source]; op && is_rearrangement(*op); op = definitions_[source]) {
+  /// The block that this one is a rearrangement of, and its index for each of this one's.
+  std::pair<Value, LinearMap> source_of(Value block) const {
+    LinearMap bits = identity(function_.type(block).index_bits());
+    for (const Op* op = definitions_[block]; op && is_rearrangement(*op); op = definitions_[block]) {
       bits = compose(source_bits(function_, *op), bits);
-      source = op->operands[0];
+      block = op->operands[0];
     }
+    return {block, bits};
+  }
 
-    const bool is_near = loops_[source] == loops_[dot.result()];
-    if (side == 0 && DotChoice::from(dot).method != DotMethod::fma && is_near && !is_loaded_in_vectors(source)) return;
+  void stage(const Op& dot, int side) {
+    const auto [source, bits] = source_of(dot.operands[side]);
     const Tile tile = tile_for(dot, side);
-    const Tile written = tile.seen_through(invert(bits, index_bits));
+    const Tile written = tile.seen_through(invert(bits, static_cast<int>(bits.size())));
     SmallVector<Staged, 1>& tiles = writes[source];
     const Staged* same = llvm::find_if(tiles, [&](const Staged& staged) { return staged.tile == written; });
     if (same == tiles.end())

@@ -50,11 +50,12 @@ Tensor multiply(const Tensor& a, const Tensor& b, const Tensor& sums, bool tf32)
 
 /// Each operand is the nearest tf32 and a small rest. Of the four products, that of the two rests is left out.
 Tensor multiply_in_three(const Tensor& a, const Tensor& b, const Tensor& sums) {
-  const auto nearest_tf32 = [](const Tensor& x) {
-    const Tensor bits = x.to(uint32, {.bitcast = true});
-    const Tensor cut = bits & ir::tf32_bits;
-    const Tensor rounded = ((bits + 0x1000) & ir::tf32_bits).to(float32, {.bitcast = true});
-    return where(abs(x) < 0x1p127, rounded, where(x == x, cut.to(float32, {.bitcast = true}), x));
+  const auto keeping = [](const Tensor& x, ir::Cell bits) {
+    return (x.to(uint32, {.bitcast = true}) & bits).to(float32, {.bitcast = true});
+  };
+  // Half of the last place is added as a float, which leaves infinities and NaNs as they are.
+  const auto nearest_tf32 = [&](const Tensor& x) {
+    return keeping(fma(keeping(x, 0xff800000), 0x1p-11, x), ir::tf32_bits);
   };
   const Tensor a_high = nearest_tf32(a);
   const Tensor b_high = nearest_tf32(b);
