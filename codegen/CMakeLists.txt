@@ -14,8 +14,10 @@ tegula_add_layer(tegula_codegen
   cuda/emitter.cpp
   cuda/expressions.cpp
   cuda/inlining.cpp
+  cuda/instructions.cpp
   cuda/names.cpp
   cuda/prelude.cpp
+  cuda/scope.cpp
   cuda/writer.cpp
   layout/coalescing.cpp
   layout/dot_plan.cpp

@@ -9,6 +9,7 @@
 #include <initializer_list>
 #include <limits>
 #include <optional>
+#include <sstream>
 #include <string>
 
 namespace tegula::kernels {
@@ -19,6 +20,9 @@ inline std::string describe(const View& view) {
   for (const std::int64_t length : view.shape()) lengths += (lengths.empty() ? "" : ", ") + std::to_string(length);
   return to_string(view.dtype()) + "[" + lengths + "]";
 }
+
+/// "1e+300", where std::to_string would give every digit.
+inline std::string describe(double number) { return (std::ostringstream() << number).str(); }
 
 /// Refuses the view, saying what it must be, unless `suits` holds.
 inline void require(bool suits, const char* must_be, const View& view) {

@@ -29,7 +29,7 @@ void check_layer(const char* kernel, const RzLinear& layer, const View& table) {
       refuse(kernel, "the hash's R" + to_string(i) + " must not be negative, but got " + to_string(layer.hash[i]));
   }
   if (!finite_in_fp32(layer.scale))
-    refuse(kernel, "the scale must be finite in fp32, but got " + to_string(layer.scale));
+    refuse(kernel, "the scale must be finite in fp32, but got " + describe(layer.scale));
 }
 
 void check_arrays(const char* kernel, const View& x, const View& table, const NamedView& y) {

@@ -194,10 +194,9 @@ void sol_attention(const SolAttention& settings, const View& q, const View& k, c
   require_like(name, {"out", out},
                {"q with its heads and tokens swapped", q.reshape({batch, tokens, heads, channels})});
   require_apart(name, {{"out", out}, {"the workspace", options.workspace}}, {{"q", q}, {"k", k}, {"v", v}});
-  if (!std::isfinite(settings.tau))
-    throw Error("sol_attention: tau must be finite, but got " + std::to_string(settings.tau));
+  if (!std::isfinite(settings.tau)) throw Error("sol_attention: tau must be finite, but got " + describe(settings.tau));
   if (!finite_in_fp32(c))
-    throw Error("sol_attention: the scale must be finite in fp32, but got " + std::to_string(settings.scale));
+    throw Error("sol_attention: the scale must be finite in fp32, but got " + describe(settings.scale));
   if (q.size() == 0) return;
 
   Workspace workspace(name, sizes.bytes(), q.device(), options);

@@ -2,8 +2,8 @@
 
 #include <atomic>
 #include <future>
-#include <thread>
 
+#include "runtime/cpu/threads.h"
 #include "runtime/cuda/context.h"
 
 namespace tegula::detail {
@@ -17,7 +17,7 @@ void in_parallel(std::size_t count, const Work& work) {
     for (std::size_t i = next++; i < count; i = next++) work(i);
   };
   std::vector<std::future<void>> others;
-  while (others.size() + 1 < std::min<std::size_t>(count, std::thread::hardware_concurrency())) {
+  while (others.size() + 1 < std::min<std::size_t>(count, cpu::thread_count())) {
     others.push_back(std::async(std::launch::async, drain));
   }
   drain();
@@ -95,16 +95,9 @@ std::size_t Dispatcher::choose_config(const Launch& launch, bool narrowly) {
   const bool timed = !launch.device.is_cpu() && !capturing;
   const auto fits = [](const Candidate& candidate) { return candidate.variant != nullptr; };
   if (timed) prepare(candidates, launch.device);
-
-  const Candidate* winner = nullptr;
-  if (llvm::count_if(candidates, fits) > 1) {
-    winner = find_fastest(interface_, candidates, launch.device, launch.request.stream);
-  } else {
-    for (Candidate& candidate : candidates) {
-      if (!winner && !timed) prepare(candidate, launch.device);
-      if (!winner && fits(candidate)) winner = &candidate;
-    }
-  }
+  const Candidate* winner = llvm::count_if(candidates, fits) > 1
+                                ? find_fastest(interface_, candidates, launch.device, launch.request.stream)
+                                : first_that_fits(candidates, launch.device);
   if (!winner) {
     const auto explain = [&](const Candidate& candidate) {
       return sformat("\n  {{{}}}: {}", interface_.definition.tuning.configs[candidate.config], candidate.unfit);
@@ -115,6 +108,14 @@ std::size_t Dispatcher::choose_config(const Launch& launch, bool narrowly) {
   const std::lock_guard writing(maps_mutex_);
   if (!capturing) winners_[key] = winner->config;
   return winner->config;
+}
+
+const Candidate* Dispatcher::first_that_fits(std::vector<Candidate>& candidates, Device device) {
+  for (Candidate& candidate : candidates) {
+    prepare(candidate, device);
+    if (candidate.variant) return &candidate;
+  }
+  return nullptr;
 }
 
 std::vector<Candidate> Dispatcher::list_candidates(const Launch& launch, std::deque<Binding>& bindings) const {

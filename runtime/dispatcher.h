@@ -35,6 +35,8 @@ class Dispatcher {
   const std::string* try_launch(const Launch& launch, std::size_t config);
   /// With `narrowly`, the choice holds only for the same constants and types, as well as the same tuning key.
   std::size_t choose_config(const Launch& launch, bool narrowly);
+  /// Compiles no more of them than it must.
+  const Candidate* first_that_fits(std::vector<Candidate>& candidates, Device device);
   /// The configs that differ once the caller's own values are put in.
   std::vector<Candidate> list_candidates(const Launch& launch, std::deque<Binding>& bindings) const;
   /// Gives each candidate its variant, compiling those that are new in parallel, or its reason for having none.

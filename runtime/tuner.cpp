@@ -104,16 +104,6 @@ class Timer {
     }
   }
 
-  float median(const Candidate& candidate) {
-    const float estimate = time(candidate);
-    std::vector<float> times(static_cast<std::size_t>(
-        std::clamp<float>(milliseconds_per_config / std::max(estimate, 1e-3F), least_runs, most_runs)));
-    for (float& each : times) each = time(candidate);
-    llvm::sort(times);
-    return times[times.size() / 2];
-  }
-
- private:
   /// Filling the L2 cache also keeps the GPU busy while the launch is queued, so the host's share is not timed.
   float time(const Candidate& candidate) {
     const cuda::Driver& api = driver();
@@ -128,6 +118,7 @@ class Timer {
     return milliseconds;
   }
 
+ private:
   const Snapshot& snapshot_;
   void* stream_;
   std::size_t flush_bytes_;
@@ -136,27 +127,56 @@ class Timer {
   std::shared_ptr<void> end_ = cuda::create_event();
 };
 
+/// One candidate's times.
+struct Trial {
+  Candidate* candidate;
+  std::vector<float> times{};
+
+  bool needs_more() const {
+    const auto runs = static_cast<int>(times.size());
+    return runs <= least_runs || (runs <= most_runs && times[0] * static_cast<float>(runs) < milliseconds_per_config);
+  }
+
+  /// The first run only warms up.
+  float median() const {
+    std::vector<float> sorted(times.begin() + 1, times.end());
+    llvm::sort(sorted);
+    return sorted[sorted.size() / 2];
+  }
+};
+
+/// The candidates take turns, so that a GPU that slows as it heats up favours none. One that cannot launch drops out.
+void run_trials(std::vector<Trial>& trials, Timer& timer) {
+  while (llvm::any_of(trials, std::mem_fn(&Trial::needs_more))) {
+    for (Trial& trial : trials) {
+      try {
+        if (trial.needs_more()) trial.times.push_back(timer.time(*trial.candidate));
+      } catch (const Unfit& reason) {
+        trial.candidate->unfit = reason.what();
+      }
+    }
+    llvm::erase_if(trials, [](const Trial& trial) { return !trial.candidate->unfit.empty(); });
+  }
+}
+
 }  // namespace
 
 const Candidate* find_fastest(const Interface& kernel, std::vector<Candidate>& candidates, Device device,
                               void* stream) {
   const Snapshot snapshot(kernel, candidates, stream);
   Timer timer(snapshot, device, stream);
-  const Candidate* fastest = nullptr;
-  float least = 0;
+  std::vector<Trial> trials;
   for (Candidate& candidate : candidates) {
-    try {
-      const float time = candidate.variant ? timer.median(candidate) : 0;
-      if (candidate.variant && (!fastest || time < least)) std::tie(fastest, least) = std::pair(&candidate, time);
-    } catch (const Unfit& reason) {
-      candidate.unfit = reason.what();
-    } catch (const Error&) {
-      snapshot.finish();
-      throw;
-    }
+    if (candidate.variant) trials.push_back({&candidate});
+  }
+  try {
+    run_trials(trials, timer);
+  } catch (const Error&) {
+    snapshot.finish();
+    throw;
   }
   snapshot.finish();
-  return fastest;
+  return trials.empty() ? nullptr : std::ranges::min_element(trials, {}, &Trial::median)->candidate;
 }
 
 }  // namespace tegula

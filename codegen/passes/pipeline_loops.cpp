@@ -13,8 +13,10 @@ namespace {
 constexpr int least_copy_bytes = 4;
 /// A smaller block is better off in registers, unless a dot needs it in a tile.
 constexpr int least_tile_bytes = 1024;
+/// A thread's registers, and those of them that addresses and passing values need.
+constexpr int register_file = 64 << 10, most_registers = 255, working_registers = 88;
 /// What a thread may hold for later iterations.
-constexpr int most_early_registers = 64;
+constexpr int least_early_registers = 8, most_early_registers = 64;
 /// Each round takes one more level of indirection out of its iteration.
 constexpr int register_rounds = 2;
 
@@ -47,6 +49,7 @@ class Pipeliner {
     takes_all_ = loop.numbers[1] > 0;
     const int stages = std::min(takes_all_ ? static_cast<int>(loop.numbers[1]) : options_.stages, options_.most_stages);
     if (stages < 2 || wanted_loads().empty() || !EarlyRules(function_, loop).admits_loop()) return 1;
+    spare_registers_ = find_spare_registers();
     const bool copies = options_.has_async_copies && copy_to_rings(stages);
     for (int round = 0; round < register_rounds; ++round) load_to_registers();
     return copies ? stages : 1;
@@ -61,6 +64,14 @@ class Pipeliner {
       }
     });
     return *loop_;
+  }
+
+  int find_spare_registers() const {
+    int spare = std::min(register_file / options_.threads, most_registers) - working_registers;
+    walk(loop_->regions[0], [&](const Op& op) {
+      if (op.opcode == Opcode::dot) spare -= function_.type(op.result()).size() / options_.threads;
+    });
+    return std::clamp(spare, least_early_registers, most_early_registers);
   }
 
   std::vector<const Op*> wanted_loads() const {
@@ -133,8 +144,8 @@ class Pipeliner {
       const int vector_bytes = type.dtype.itemsize() << Coalescing(function_, *load, contiguity).vector().size();
       const int element_bytes = vector_bytes >= 4 ? type.dtype.itemsize() : 4;
       const int registers = std::max(type.size() / options_.threads * element_bytes / 4, 1);
-      if (registers_ + registers > most_early_registers || !Lookahead::of(*loop_, load->result(), rules)) continue;
-      registers_ += registers;
+      if (registers > spare_registers_ || !Lookahead::of(*loop_, load->result(), rules)) continue;
+      spare_registers_ -= registers;
       loaded.push_back(load->result());
     }
     const std::optional<Lookahead> ahead = Lookahead::of(*loop_, loaded, rules);
@@ -151,7 +162,7 @@ class Pipeliner {
   Region* around_ = nullptr;
   Op* loop_ = nullptr;
   bool takes_all_ = false;
-  int registers_ = 0;
+  int spare_registers_ = 0;
 };
 
 }  // namespace

@@ -17,7 +17,8 @@ bool is_volatile(const Op& op) {
 EarlyRules::EarlyRules(const Function& function, const Op& loop)
     : function_(function), origins_(find_origins(function)) {
   walk(loop.regions[0], [&](const Op& op) {
-    const bool synchronises = is_volatile(op) || (op.is_atomic() && op.access.order != "relaxed");
+    const bool synchronises =
+        op.opcode == Opcode::barrier || is_volatile(op) || (op.is_atomic() && op.access.order != "relaxed");
     if (op.is_loop() || op.opcode == Opcode::return_ || synchronises) admits_loop_ = false;
     if (op.category() != Category::memory || op.opcode == Opcode::load) return;
     for (const Value origin : origins_[op.operands[0]]) written_.insert(origin);

@@ -18,7 +18,7 @@ class EarlyRules {
  public:
   EarlyRules(const ir::Function& function, const ir::Op& loop);
 
-  /// Whether the loop is innermost, runs to its end, and never waits for other programs.
+  /// Whether the loop is innermost, runs to its end, and never waits for other threads or programs.
   bool admits_loop() const { return admits_loop_; }
   /// Arithmetic, branches over scalars, and loads from memory that the loop does not write.
   bool admits(const ir::Op& op) const;

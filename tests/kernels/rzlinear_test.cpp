@@ -165,6 +165,19 @@ TEST_P(EachPrecision, RoundsNoMoreThanItsPrecisionMust) {
   EXPECT_LT(worst_row_error(call.grad_table(), call.expected.grad_table, std::ssize(in.table)), bound);
 }
 
+TEST(RzLinear, TheTunersChoiceChangesNoBit) {
+  for (const Arithmetic& arithmetic : {ieee, tf32, bf16}) {
+    const Call call(arithmetic, {}, random_inputs(70, 256, 256, 4096, std::normal_distribution<double>()));
+    const kernels::RzLinearConfigs configs = kernels::rzlinear_configs(arithmetic.precision);
+    for (const auto& list : {configs.few_rows, configs.many_rows}) {
+      for (std::size_t i = 1; i < list.size(); ++i) {
+        EXPECT_EQ(call.y(list[i]), call.y(list[0])) << to_string(list[i]);
+        EXPECT_EQ(call.grad_x(list[i]), call.grad_x(list[0])) << to_string(list[i]);
+      }
+    }
+  }
+}
+
 TEST(RzLinear, ChunksStartWherePublished) {
   RzLinearInputs in{2, 70, 131, Numbers(140), Numbers(65536), Numbers(131), Numbers(262)};
   std::iota(in.table.begin(), in.table.end(), 0);

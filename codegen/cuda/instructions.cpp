@@ -1,0 +1,96 @@
+#include "codegen/cuda/instructions.h"
+
+namespace tegula::codegen {
+
+using namespace ir;
+
+namespace {
+
+void emit_call(Scope& scope, std::string_view function, std::string_view argument = {}) {
+  scope.out.line(sformat("{}({});", scope.prelude.use(function), argument));
+}
+
+/// Whether the instruction adds to the sums in step r.
+std::string adds(const Multiply& multiply) {
+  if (multiply.fresh_steps == 0) return "true";
+  return multiply.fresh_steps == multiply.steps() ? "false" : sformat("r >= {}", multiply.fresh_steps);
+}
+
+}  // namespace
+
+void emit_access(Scope& scope, const Op& op) {
+  const auto text = [&](Value value) { return scope.at(value).text; };
+  const int count = scope.size(op.operands[0]);
+  const std::string function = scope.prelude.use(op, scope.function().dtype(op.operands[2]));
+  const std::string pointer = text(op.operands[0]);
+  const std::string mask = text(op.operands[1]);
+  if (op.is_atomic()) {
+    const std::string values = join(ArrayRef<Value>(op.operands).drop_front(2), text);
+    const std::string call = sformat("{}({}, {}, {})", function, pointer, values, mask);
+    return scope.uses(op.result()) > 0 ? scope.define(op.result(), call) : scope.for_registers(count, call + ";");
+  }
+  if (op.opcode == Opcode::load) scope.define(op.result(), text(op.operands[2]));
+  const std::string arguments = op.opcode == Opcode::load ? sformat("{}, {}", scope.address(op.result()), pointer)
+                                                          : sformat("{}, {}", pointer, scope.address(op.operands[2]));
+  scope.for_registers(count, sformat("{}<{}>({}, {});", function, op.access.width, arguments, mask), op.access.width);
+}
+
+void emit_copy_async(Scope& scope, const Op& op) {
+  const std::string arguments =
+      join(std::array{3, 0, 1, 2}, [&](int index) { return scope.at(op.operands[index]).text; });
+  const std::string call = sformat("{}<{}>({});", scope.prelude.use("copy_async"), op.access.width, arguments);
+  scope.for_registers(scope.size(op.operands[0]), call, op.access.width);
+}
+
+void emit_pairs(Scope& scope, const Op& op) {
+  const std::string function = scope.prelude.use(sformat("to_{}_pair", c_type(scope.function().dtype(op.result()))));
+  const std::string first = scope.at(op.operands[0]).text;
+  const std::string second = scope.at(op.operands[0], {"r + 1", Expression::Binding::sum}).text;
+  scope.define(op.result());
+  scope.for_registers(scope.size(op.result()),
+                      sformat("{}({}, {}, {});", function, scope.address(op.result()), first, second), 2);
+}
+
+void emit_multiply(Scope& scope, const Op& op) {
+  const Multiply multiply = Multiply::from(op);
+  const bool is_wgmma = multiply.method == DotMethod::wgmma;
+  const auto is_descriptor = [&](Value value) { return scope.function().dtype(value) == uint64; };
+
+  // The parts of one dot all work on one variable.
+  const Value sums = op.operands[2];
+  if (const Op* before = scope.definition(sums);
+      before && before->opcode == Opcode::multiply && scope.uses(sums) == 1) {
+    scope.bind(op.result(), scope.variable(sums));
+  } else {
+    scope.define(op.result(), scope.at(sums).text);
+  }
+
+  SmallVector<std::string> arguments;
+  const auto pass = [&](Value value, const Multiply::Operand& operand) {
+    const Expression index = spell_linear({"r"}, Numbers(operand.registers.begin(), operand.registers.end()));
+    if (is_descriptor(value)) return arguments.push_back(scope.at(value, index).text);
+    if (!is_wgmma) return arguments.push_back(scope.address(value, index));
+    const std::string name = scope.variable(value);
+    emit_call(scope, "pin", name);
+    arguments.push_back(sformat("&{}[{}]", name, index.text));
+  };
+  pass(op.result(), multiply.sums);
+  pass(op.operands[0], multiply.a);
+  pass(op.operands[1], multiply.b);
+  if (is_wgmma) arguments.push_back(adds(multiply));
+
+  const std::string function = scope.prelude.use(multiply, is_descriptor(op.operands[0]));
+  if (is_wgmma) emit_call(scope, "begin_products");
+  scope.for_registers(multiply.steps(), sformat("{}({});", function, join(arguments)));
+  if (is_wgmma) emit_call(scope, "commit_products");
+}
+
+void emit_wait(Scope& scope, const Op& op) {
+  scope.out.line(sformat("{}<{}>();", scope.prelude.use(to_string(op.opcode)), op.numbers[0]));
+  for (auto [sums, result] : llvm::zip(op.operands, op.results)) {
+    scope.bind(result, scope.variable(sums));
+    emit_call(scope, "pin", scope.variable(result));
+  }
+}
+
+}  // namespace tegula::codegen

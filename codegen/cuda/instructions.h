@@ -1,0 +1,17 @@
+// Spells the operations that are calls of one instruction of the prelude, over a few registers at a time.
+#pragma once
+
+#include "codegen/cuda/scope.h"
+
+namespace tegula::codegen {
+
+/// A load, a store or an atomic.
+void emit_access(Scope& scope, const ir::Op& op);
+void emit_copy_async(Scope& scope, const ir::Op& op);
+/// A cast that `narrows_in_pairs`.
+void emit_pairs(Scope& scope, const ir::Op& op);
+void emit_multiply(Scope& scope, const ir::Op& op);
+/// An await_copies or an await_products.
+void emit_wait(Scope& scope, const ir::Op& op);
+
+}  // namespace tegula::codegen
