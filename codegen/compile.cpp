@@ -53,7 +53,7 @@ Lowered run_passes(ir::Function function, const Options& options, int& stages) {
   run("carry_offsets", [&] { carry_offsets(function); });
   run("simplify", [&] { simplify(function); });
   run("split_on_signs", [&] { split_on_signs(function); });
-  run("fold_dots", [&] { fold_dots(function, best_dot(options) == DotMethod::mma && options.architecture < 89); });
+  run("fold_dots", [&] { fold_dots(function, best_dot(options), options.architecture); });
   run("drop_unused", [&] { drop_unused(function); });
   run("stage_operands", [&] { stage_operands(function, best_dot(options), thread_bits); });
   run("drop_unused", [&] { drop_unused(function); });

@@ -20,10 +20,11 @@ enum class Hope : std::uint8_t { everything, no_wrapping, nothing };
 
 class Analysis {
  public:
-  Analysis(const Function& function, ArrayRef<Patterns> earlier)
+  /// Hints on blocks count only if it has the results of all the analyses that hope for more.
+  Analysis(const Function& function, Hope hope, ArrayRef<Patterns> earlier)
       : function_(function),
         earlier_(earlier),
-        hope_(static_cast<Hope>(earlier.size())),
+        hope_(hope),
         patterns_(function.types.size()),
         reached_(function.types.size()) {}
 
@@ -175,11 +176,13 @@ class Analysis {
 
   /// The run that an analysis with more hope found in the value.
   SmallVector<std::uint32_t> run_with(Hope hope, Value value, std::int64_t unit) const {
-    return hope < hope_ ? earlier_[static_cast<int>(hope)][value].run(unit) : SmallVector<std::uint32_t>();
+    const auto index = static_cast<std::size_t>(hope);
+    return index < earlier_.size() ? earlier_[index][value].run(unit) : SmallVector<std::uint32_t>();
   }
 
   Pattern hinted(const Op& op, const Type& type) {
     Pattern pattern = operand(op, 0);
+    if (earlier_.size() < static_cast<std::size_t>(hope_) && !type.is_scalar()) return pattern;
     if (type.dtype.is_floating() && op.opcode != Opcode::max_constancy) return pattern;
     const std::int64_t unit = type.dtype.is_ptr() ? type.dtype.element_ty().itemsize() : 1;
     int promise = promises_.lookup(op.operands[0]);
@@ -224,8 +227,11 @@ class Analysis {
 
 Contiguity find_contiguity(const Function& function) {
   std::vector<Patterns> found;
-  while (found.size() <= static_cast<std::size_t>(Hope::nothing)) found.push_back(Analysis(function, found).run());
+  for (const Hope hope : {Hope::everything, Hope::no_wrapping, Hope::nothing})
+    found.push_back(Analysis(function, hope, found).run());
   return {std::move(found.front()), std::move(found.back())};
 }
+
+Patterns find_unhinted_patterns(const Function& function) { return Analysis(function, Hope::nothing, {}).run(); }
 
 }  // namespace tegula::codegen

@@ -19,4 +19,8 @@ struct Contiguity {
 
 Contiguity find_contiguity(const ir::Function& function);
 
+/// What is proven without the hints on blocks. Triton uses those only to widen accesses, so kernels give them for
+/// indices that are clamped or wrap too. Nothing else may rely on them.
+Patterns find_unhinted_patterns(const ir::Function& function);
+
 }  // namespace tegula::codegen

@@ -24,7 +24,7 @@ struct Group {
   std::vector<const Op*> ops;       // that run in its layout
   std::vector<const Op*> accesses;  // the memory operations among them
   std::vector<const Op*> permutes;  // that take one of its values
-  const Op* anchor = nullptr;       // the first dot or copy among them, which dictates a layout
+  const Op* anchor = nullptr;       // a dot or a copy among them, which dictates a layout
   std::optional<Layout> layout;
 };
 
@@ -116,9 +116,15 @@ class Chooser {
       Group& group = group_of(node_of(op));
       group.ops.push_back(&op);
       if (is_site(op)) group.index_bits = function_.type(in_step(op)[0]).index_bits();
-      if (is_anchor(op) && !group.anchor) group.anchor = &op;
+
       if (op.category() == Category::memory) group.accesses.push_back(&op);
       if (op.opcode == Opcode::permute) group_of(op.operands[0]).permutes.push_back(&op);
+    });
+    // An inner region overrules those around it, as it may run more often.
+    for_each_region(function_.body, [&](const Region& region) {
+      for (const Op& op : llvm::reverse(region.ops)) {
+        if (is_anchor(op)) group_of(node_of(op)).anchor = &op;
+      }
     });
   }
 
@@ -214,6 +220,14 @@ class Chooser {
       }
       choice.sites[op] = std::move(site);
     }
+    // A loop carries a dot's result as it comes, whatever the group prefers: it may still be in flight.
+    walk(function_.body, [&](const Op& op) {
+      if (op.opcode != Opcode::for_) return;
+      for (auto [carried, next, last] : llvm::zip(op.carried(), op.nexts(), op.results)) {
+        const Op* dot = definitions_[next];
+        if (dot && dot->opcode == Opcode::dot) choice.values[carried] = choice.values[last] = dictated(*dot);
+      }
+    });
     return choice;
   }
 

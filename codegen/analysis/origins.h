@@ -8,7 +8,8 @@
 namespace tegula::codegen {
 
 /// The origin of a pointer that was made from an integer. It may point anywhere in global memory.
-inline constexpr ir::Value unknown_origin = ~ir::Value{0};
+/// LLVM's maps and sets keep the two greatest numbers for themselves.
+inline constexpr ir::Value unknown_origin = ~ir::Value{0} - 2;
 
 /// For each pointer, the parameters and shared buffers that it may have been derived from. Null has none.
 using Origins = std::vector<ir::SmallVector<ir::Value, 2>>;

@@ -56,10 +56,8 @@ void emit_multiply(Scope& scope, const Op& op) {
   const bool is_wgmma = multiply.method == DotMethod::wgmma;
   const auto is_descriptor = [&](Value value) { return scope.function().dtype(value) == uint64; };
 
-  // The parts of one dot all work on one variable.
   const Value sums = op.operands[2];
-  if (const Op* before = scope.definition(sums);
-      before && before->opcode == Opcode::multiply && scope.uses(sums) == 1) {
+  if (multiply.continues) {
     scope.bind(op.result(), scope.variable(sums));
   } else {
     scope.define(op.result(), scope.at(sums).text);

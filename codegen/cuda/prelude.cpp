@@ -117,7 +117,7 @@ std::string Prelude::use(const ir::Op& op, DType element) {
 }
 
 std::string Prelude::use(const Multiply& multiply, bool a_is_described) {
-  const auto& [method, columns, fresh_steps, a, b, sums] = multiply;
+  const auto& [method, columns, fresh_steps, continues, a, b, sums] = multiply;
   if (method == DotMethod::fma) return use("multiply_add");
   if (sums.dtype == float64) return use("mma_f64");
   const std::string inputs = sformat("{}.{}", operand_type(a.dtype), operand_type(b.dtype));

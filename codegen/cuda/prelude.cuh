@@ -153,22 +153,29 @@ template <class T> TL_DEVICE T shuffle_xor(T value, u32 lanes) {
 #endif
 
 /// Vector
-template <int N, class T> struct alignas(N * sizeof(T)) Vector { T values[N]; };
+// The same bytes as Words, for one access.
+template <int BYTES> struct alignas(BYTES) Vector {
+  static constexpr int COUNT = (BYTES + 3) / 4;
+  typename Word<BYTES / COUNT>::Type w[COUNT];
+};
 
 /// load_shared
 template <int N, class T> TL_DEVICE void load_shared(T* values, const T* address, bool mask) {
   if (!mask) return;
-  const Vector<N, T> vector = *(const Vector<N, T>*)address;
+  Words<N, T> v(values);
+  const Vector<v.BYTES> vector = *(const Vector<v.BYTES>*)address;
 #pragma unroll
-  for (int i = 0; i < N; ++i) values[i] = vector.values[i];
+  for (int i = 0; i < vector.COUNT; ++i) v.w[i] = vector.w[i];
+  v.unpack(values);
 }
 
 /// store_shared
 template <int N, class T> TL_DEVICE void store_shared(T* address, const T* values, bool mask) {
-  Vector<N, T> vector;
+  const Words<N, T> v(values);
+  Vector<v.BYTES> vector;
 #pragma unroll
-  for (int i = 0; i < N; ++i) vector.values[i] = values[i];
-  if (mask) *(Vector<N, T>*)address = vector;
+  for (int i = 0; i < vector.COUNT; ++i) vector.w[i] = v.w[i];
+  if (mask) *(Vector<v.BYTES>*)address = vector;
 }
 
 /// atomic_add_shared

@@ -42,7 +42,8 @@ class DotLowering {
       const Taken b = take(plan_.b, right, image_of(far, part), sums.operand.dtype);
       const int fresh_steps = is_zero && part == 0 ? 1 << plan_.across.size() : 0;
       Op op{Opcode::multiply, {a.value, b.value, sums.value}};
-      op.numbers = Multiply{method_, plan_.columns, fresh_steps, a.operand, b.operand, sums.operand}.numbers();
+      op.numbers =
+          Multiply{method_, plan_.columns, fresh_steps, part > 0, a.operand, b.operand, sums.operand}.numbers();
       for (const DotOperand* operand : {&left, &right}) {
         if (is_described(*operand)) op.operands.push_back(operand->value);
       }

@@ -10,7 +10,7 @@ constexpr DType dtypes[] = {float8e4nv, float8e5, float16, bfloat16, float32, fl
 Multiply Multiply::from(const ir::Op& op) {
   const std::int64_t* next = op.numbers.begin();
   const auto take = [&] { return static_cast<int>(*next++); };
-  Multiply multiply{static_cast<DotMethod>(take()), take(), take(), {}, {}, {}};
+  Multiply multiply{static_cast<DotMethod>(take()), take(), take(), take() != 0, {}, {}, {}};
   const int step_bits = take();
   for (Operand* operand : {&multiply.a, &multiply.b, &multiply.sums}) {
     *operand = {dtypes[take()], take() != 0};
@@ -20,7 +20,7 @@ Multiply Multiply::from(const ir::Op& op) {
 }
 
 ir::Numbers Multiply::numbers() const {
-  ir::Numbers all = {static_cast<int>(method), columns, fresh_steps, std::ssize(sums.registers)};
+  ir::Numbers all = {static_cast<int>(method), columns, fresh_steps, continues ? 1 : 0, std::ssize(sums.registers)};
   for (const Operand* operand : {&a, &b, &sums}) {
     all.append({llvm::find(dtypes, operand->dtype) - dtypes, operand->transposed ? 1 : 0});
     llvm::append_range(all, operand->registers);

@@ -18,6 +18,8 @@ struct Multiply {
   int columns;
   /// How many of the first steps replace the sums, which are zero, instead of adding to them.
   int fresh_steps;
+  /// Whether the sums come from an earlier part of the same dot, and so may be overwritten.
+  bool continues;
   Operand a, b, sums;
 
   int steps() const { return 1 << sums.registers.size(); }

@@ -148,7 +148,7 @@ class Lowering {
   Origins origins_;
   Effects effects_;
   std::vector<const Op*> definitions_ = find_definitions(old_);
-  Patterns patterns_ = find_contiguity(old_).proven;
+  Patterns patterns_ = find_unhinted_patterns(old_);
   std::vector<int> uses_ = count_uses(old_);
   std::vector<bool> steering_ = find_steering(old_);
   std::vector<Value> lowered_;

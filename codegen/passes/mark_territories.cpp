@@ -16,7 +16,7 @@ class Marker {
       : function_(function),
         layouts_(layouts),
         definitions_(find_definitions(function)),
-        patterns_(find_contiguity(function).proven),
+        patterns_(find_unhinted_patterns(function)),
         depths_(function.types.size()) {}
 
   void mark(Region& region, int depth) {

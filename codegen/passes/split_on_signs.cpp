@@ -30,7 +30,7 @@ void append_unsigned(Builder& b, const Op& rem) {
 class Splitter {
  public:
   explicit Splitter(Function& function)
-      : function_(function), definitions_(find_definitions(function)), patterns_(find_contiguity(function).proven) {}
+      : function_(function), definitions_(find_definitions(function)), patterns_(find_unhinted_patterns(function)) {}
 
   /// Splits the first region where that pays: the function's own, or the body of a loop that holds another.
   bool split(Region& region) {

@@ -87,6 +87,41 @@ TEST(Dots, AResultReachesTheNextDotInRegisters) {
   }
 }
 
+TEST(Dots, Fp8ProductsAreAddedInFp32WhereTheKernelAddsThem) {
+  const auto adds_floats = [](const codegen::Lowered& code) {
+    return in_loop(code, [&](const ir::Op& op) {
+      return op.opcode == Opcode::add && code.function.dtype(op.result()) == float32;
+    });
+  };
+  EXPECT_EQ(adds_floats(lowered_for({}, matmul(direct), float8e4nv)), 1);
+  EXPECT_EQ(adds_floats(lowered_for({}, matmul(direct), float16)), 0);
+}
+
+TEST(Dots, SumsInFlightAreNeverConverted) {
+  const codegen::Lowered code = lowered_for({}, [](const Tensor& p, const Tensor& q, const Tensor& n) {
+    Tensor sums = tl::zeros({64, 64}, float32);
+    for (const int depth : {4, 64, 4, 64}) {  // FMA and wgmma in turn
+      for (auto k : tl::range(n)) {
+        sums = tl::dot(tl::load(p + k * n + tile(64, depth, n)), tl::load(p + k * n + tile(depth, 64, n)), sums);
+      }
+    }
+    for (auto k : tl::range(n)) {
+      TL_IF (k == 0) {
+        sums = tl::dot(tl::load(p + tile(64, 4, n)), tl::load(p + tile(4, 64, n)), sums);
+      }
+    }
+    tl::store(q + tile(64, 64, n), sums);
+  });
+  int in_flight = 0;
+  ir::walk(code.function.body, [&](const ir::Op& loop) {
+    const auto waits = [](const ir::Op& op) { return op.opcode == Opcode::await_products && op.numbers[0] > 0; };
+    if (!loop.is_loop() || !contains(loop.regions[0], waits)) return;
+    ++in_flight;
+    EXPECT_FALSE(contains(loop.regions[0], stores_shared));
+  });
+  EXPECT_EQ(in_flight, 2);
+}
+
 TEST(Pipelining, EachStageHasItsOwnTilesAndOneWgmmaStaysInFlight) {
   for (const int stages : {2, 3, 5}) {
     const codegen::Lowered code = lowered_for({.stages = stages}, matmul(direct));
@@ -129,6 +164,17 @@ TEST(Pipelining, ARemainderThatIsNotNegativeStillGetsWideCopies) {
   };
 
   EXPECT_EQ(lowered_for({}, wrapped).shared_bytes, 6 * tile_bytes);
+}
+
+TEST(Pipelining, ServesALoopThatStoresElsewhereAndHasNoDotIfAsked) {
+  const auto copies = [](const tl::RangeOptions& options) {
+    const Body doubling = [&](const Tensor& p, const Tensor& q, const Tensor& n) {
+      for (auto k : tl::range(0, n, 1, options)) tl::store(q + direct(p, k, n), 2 * tl::load(p + direct(p, k, n)));
+    };
+    return in_loop(lowered_for({}, doubling), Opcode::copy_async);
+  };
+  EXPECT_EQ(copies({.num_stages = 3}), 1);
+  EXPECT_EQ(copies({}), 0);
 }
 
 TEST(Pipelining, LeavesALoopThatWritesOrWaitsForWhatItReads) {

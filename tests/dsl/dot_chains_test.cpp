@@ -60,6 +60,18 @@ TEST(DotChains, AResultIsReducedScannedAndReshapedAcrossWarps) {
   });
 }
 
+TEST(DotChains, AResultOutlivesTheDotsThatAddToIt) {
+  run([] {
+    const Block a = small(float16, {32, 32}, 1), b = small(float16, {32, 32}, 2), ab = product(a, b);
+    const Tensor x = given(a), y = given(b), twice_used = tl::dot(x, y), used_in_a_loop = tl::dot(x, y);
+    expect(twice_used + tl::dot(y, x), ab + product(b, a));
+    expect(twice_used, ab);
+    Tensor last = tl::zeros({32, 32}, float32);
+    for ([[maybe_unused]] auto i : tl::range(given(scalar_of(int32, 3)))) last = tl::dot(y, y, used_in_a_loop);
+    expect(last, ab + product(b, b));
+  });
+}
+
 TEST(DotChains, TwoAccumulatorsShareAnOperandInALoop) {
   run([] {
     const Block a = small(float16, {4, 64, 32}, 1), b = small(float16, {4, 32, 32}, 2),

@@ -157,6 +157,15 @@ TEST(Hints, TrueOnesChangeNoValue) {
   });
 }
 
+TEST(Hints, OnRowsThatAreClampedDoNotUndoTheClamp) {
+  run(one_warp, [] {
+    const Tensor i = tl::arange(0, 16);
+    const Tensor rows = tl::max_contiguous(tl::multiple_of(tl::where(i < given(scalar_of(int32, 5)), i, 0), 16), 16);
+    expect(tl::load(ruler() + rows(tl::all, tl::none) * 32 + tl::arange(0, 32)),
+           generate(int16, {16, 32}, [](int j) { return j < 5 * 32 ? j : j % 32; }));
+  });
+}
+
 TEST(Hints, OneAloneDoesNotImplyTheOthers) {
   run(one_warp, [] {
     const Block unaligned = generate(int32, {length}, [](int i) { return i / 8 * 9 + i % 8; });
