@@ -79,8 +79,8 @@ class Assigner {
   void copy_action(const Op& op, const Op* owner) {
     b_.location = op.location;
     Op copied{op.opcode, {}, {}, op.numbers, op.location, op.access};
-    if (op.opcode == Opcode::await_products) {
-      // Sums in flight cannot be converted, so they come out in the layout that they have.
+    if (op.opcode == Opcode::await_products && op.operands.size() > op.results.size()) {
+      // It names tiles, so its sums are in flight. They cannot be converted, and come out in the layout that they have.
       for (const Value operand : op.operands) copied.operands.push_back(copies_[operand].front());
       for (auto [result, sums] : llvm::zip(op.results, copied.operands))
         copied.results.push_back(define(result, Layout(layouts_[sums])));

@@ -16,9 +16,10 @@ bool is_volatile(const Op& op) {
 
 EarlyRules::EarlyRules(const Function& function, const Op& loop)
     : function_(function), origins_(find_origins(function)) {
+  const std::vector<int> uses = count_uses(function);
   walk(loop.regions[0], [&](const Op& op) {
-    const bool synchronises =
-        op.opcode == Opcode::barrier || is_volatile(op) || (op.is_atomic() && op.access.order != "relaxed");
+    const bool acquires = op.is_atomic() && op.access.order != "relaxed" && uses[op.result()] > 0;
+    const bool synchronises = op.opcode == Opcode::barrier || is_volatile(op) || acquires;
     if (op.is_loop() || op.opcode == Opcode::return_ || synchronises) admits_loop_ = false;
     if (op.category() != Category::memory || op.opcode == Opcode::load) return;
     for (const Value origin : origins_[op.operands[0]]) written_.insert(origin);

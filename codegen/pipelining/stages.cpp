@@ -157,6 +157,9 @@ class Rings {
       body_.ops.erase(body_.ops.begin() + static_cast<std::ptrdiff_t>(place));
       const std::size_t i = llvm::find(body_.yields, wait.result()) - body_.yields.begin();
       body_.yields[i] = wait.operands[0];
+      // Whatever sets the first sums must be done before the loop, or ptxas serialises every wgmma.
+      Value& first = loop_.operands[3 + i];
+      first = b_.make(Opcode::await_products, first, b_.type(first), 0);
       drain.results.push_back(std::exchange(loop_.results[i], b_.function().new_value(b_.type(wait.result()))));
       drain.operands.push_back(loop_.results[i]);
       for (const Value tile : llvm::drop_begin(wait.operands)) {

@@ -31,8 +31,8 @@ struct Plan {
 class Improviser {
  public:
   /// `sixteen` is a run-time 16, of which the compiler knows only that 16 divides it.
-  Improviser(const Tensor& data, const Tensor& sixteen, int seed)
-      : data_(data), sixteen_(sixteen), plan_(seed), random_(~seed), is_chain_(one_in(3)) {
+  Improviser(const Tensor& data, const Tensor& notes, const Tensor& sixteen, int seed)
+      : data_(data), notes_(notes), sixteen_(sixteen), plan_(seed), random_(~seed), is_chain_(one_in(3)) {
     if (plan_.type == float32)
       options_.input_precision = std::array{"tf32", "tf32", "tf32", "ieee", "tf32x3"}[below(5)];
     do {
@@ -116,8 +116,15 @@ class Improviser {
     }
   }
 
+  /// Adds an operand's row sums to the notes, so that the loop writes memory and uses the operand twice.
+  void note(const Tensor& x) {
+    const Tensor sums = tl::sum(x.to(int32), -1), at = notes_ + offsets(sums.shape());
+    one_in(2) ? void(tl::atomic_add(at, sums)) : tl::store(at, tl::load(at) + sums);
+  }
+
   Tensor step(const Tensor& a, const Tensor& sums, const Tensor& i) {
     const Tensor b = operand(k_, n_, i);
+    if (one_in(3)) note(one_in(2) ? b : a);
     if (!is_chain_) return add_product(a, b, sums);
     const Tensor middle = shrink(tl::dot(a, b, tl::none, options_));
     if (m_ == k_ && m_ == n_ && one_in(2)) return add_product(operand(m_, m_, i), middle, sums);
@@ -135,7 +142,7 @@ class Improviser {
     }
   }
 
-  Tensor data_, sixteen_;
+  Tensor data_, notes_, sixteen_;
   Plan plan_;
   std::mt19937 random_;
   bool is_chain_;
@@ -144,14 +151,14 @@ class Improviser {
 };
 
 TL_KERNEL(improvised_dot, Tensor data, Tensor out, Tensor sixteen, Tensor trips, int SEED) {
-  const Tensor x = Improviser(data, sixteen, SEED).result(trips);
+  const Tensor x = Improviser(data, out + most_elements, sixteen, SEED).result(trips);
   tl::store(out + offsets(x.shape()), x);
 }
 
 /// As integers, since the sign of a zero depends on the order of a sum.
 std::vector<int> run_on(Device device, const Array& data, int seed) {
   const Plan plan(seed);
-  const Array out = Array::zeros(int32, {most_elements}, device);
+  const Array out = Array::zeros(int32, {std::int64_t{2} * most_elements}, device);
   improvised_dot[1](Array(data, device), out, 16, plan.trips, seed, "num_warps"_a = plan.warps,
                     "num_stages"_a = plan.stages);
   return out.to_vector<int>();

@@ -72,6 +72,17 @@ TEST(DotChains, AResultOutlivesTheDotsThatAddToIt) {
   });
 }
 
+TEST(DotChains, AnAccumulatorStartsFromALoad) {
+  run([] {
+    const Block a = small(float16, {3, 64, 32}, 1), b = small(float16, {3, 32, 32}, 2), c = small(float32, {64, 32}, 3);
+    const Tensor a_at = input(a) + offsets({64, 32}), b_at = input(b) + offsets({32, 32});
+    Tensor sums = given(c);
+    for (auto i : tl::range(given(scalar_of(int32, 3))))
+      sums += tl::dot(tl::load(a_at + i * 64 * 32), tl::load(b_at + i * 32 * 32));
+    expect(sums, c + folded(product(a, b), 0, std::plus()));
+  });
+}
+
 TEST(DotChains, TwoAccumulatorsShareAnOperandInALoop) {
   run([] {
     const Block a = small(float16, {4, 64, 32}, 1), b = small(float16, {4, 32, 32}, 2),
