@@ -41,6 +41,7 @@ tegula_add_layer(tegula_codegen
   passes/fold_dots.cpp
   passes/lower_to_threads.cpp
   passes/mark_territories.cpp
+  passes/merge_fences.cpp
   passes/pipeline_loops.cpp
   passes/place_barriers.cpp
   passes/rewrite.cpp

@@ -8,6 +8,7 @@
 #include "codegen/passes/fold_dots.h"
 #include "codegen/passes/lower_to_threads.h"
 #include "codegen/passes/mark_territories.h"
+#include "codegen/passes/merge_fences.h"
 #include "codegen/passes/pipeline_loops.h"
 #include "codegen/passes/place_barriers.h"
 #include "codegen/passes/simplify.h"
@@ -67,6 +68,7 @@ Lowered run_passes(ir::Function function, const Options& options, int& stages) {
   run("simplify", [&] { simplify(function); });
   run("allocate_shared", [&] { shared_bytes = allocate_shared(function); });
   run("place_barriers", [&] { place_barriers(function, threads); });
+  run("merge_fences", [&] { merge_fences(function); });
   return {std::move(function), threads, shared_bytes};
 }
 

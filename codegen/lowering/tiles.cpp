@@ -53,15 +53,8 @@ Reading plan_reading(const Tile& tile, const Layout& layout) {
   return by_vectors(tile, layout);
 }
 
-/// The fence is slow, so tiles that are written one after another share the last one.
 void publish(ThreadBuilder& b, const Tile& tile) {
-  if (!tile.described) return;
-  std::vector<Op>& ops = b.region().ops;
-  const auto last = llvm::find_if(llvm::reverse(ops), [](const Op& op) {
-    return op.category() == Category::control || op.opcode == Opcode::multiply;
-  });
-  if (last != ops.rend() && last->opcode == Opcode::publish_tiles) ops.erase(std::prev(last.base()));
-  b.append({Opcode::publish_tiles});
+  if (tile.described) b.append({Opcode::publish_tiles});
 }
 
 }  // namespace

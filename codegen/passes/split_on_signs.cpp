@@ -27,6 +27,11 @@ void append_unsigned(Builder& b, const Op& rem) {
   b.append({Opcode::bitcast, {result}, rem.results});
 }
 
+/// Whether the operation is one of these, or a copy with the same results.
+bool is_among(const Op& op, ArrayRef<const Op*> others) {
+  return llvm::any_of(others, [&](const Op* other) { return other->results == op.results; });
+}
+
 class Splitter {
  public:
   explicit Splitter(Function& function)
@@ -51,7 +56,7 @@ class Splitter {
     }
     if (!remainders.empty() && !always_returns(region) && pays(remainders)) {
       moved.insert(moved.end(), rest, region.ops.end());
-      branch(region, rest - region.ops.begin(), remainders, std::move(moved));
+      branch(region, rest - region.ops.begin(), remainders, moved);
       return true;
     }
     return llvm::any_of(region.ops, [&](Op& op) {
@@ -80,8 +85,8 @@ class Splitter {
   bool pays(ArrayRef<const Op*> remainders) const {
     Function hoped = function_;
     rewrite(hoped, [&](Builder& b, Op op) {
-      const bool chosen = llvm::any_of(remainders, [&](const Op* rem) { return rem->results == op.results; });
-      chosen ? append_unsigned(b, op) : void(b.append(std::move(op)));
+      if (is_among(op, remainders)) return append_unsigned(b, op);
+      b.append(std::move(op));
     });
     return total_width(hoped) > total_width(function_);
   }
@@ -119,9 +124,12 @@ class Splitter {
       Substitution renamed;
       b.open();
       for (const Op& op : moved) {
-        const bool chosen = llvm::any_of(remainders, [&](const Op* rem) { return rem->results == op.results; });
         Op copy = clone(function_, op, renamed);
-        natural&& chosen ? append_unsigned(b, copy) : void(b.append(std::move(copy)));
+        if (natural && is_among(op, remainders)) {
+          append_unsigned(b, copy);
+        } else {
+          b.append(std::move(copy));
+        }
       }
       Values yields = region.yields;
       substitute(yields, renamed);

@@ -83,6 +83,16 @@ TEST(DotChains, AnAccumulatorStartsFromALoad) {
   });
 }
 
+TEST(DotChains, ABarrierMayComeBetweenTheOperandsOfTwoDots) {
+  run([] {
+    const Block q = small(float16, {64, 32}, 1), k = small(float16, {32, 32}, 2), v = small(float16, {32, 16}, 3);
+    const Block top = folded(q, 0, greater_of);
+    const Block lowered = generate(float16, q.shape, [&](int i) { return q[i] - top[i % 32]; });
+    const Tensor keys = given(k), x = given(q), queries = (x - tl::max(x, 0)).to(float16), values = given(v);
+    expect(tl::dot(tl::dot(queries, keys).to(float16), values), product(as(float16, product(lowered, k)), v));
+  });
+}
+
 TEST(DotChains, TwoAccumulatorsShareAnOperandInALoop) {
   run([] {
     const Block a = small(float16, {4, 64, 32}, 1), b = small(float16, {4, 32, 32}, 2),
