@@ -76,6 +76,13 @@ class Assigner {
     return b_.append(std::move(copied)).result();
   }
 
+  /// The values that an operation's last operands become.
+  static ArrayRef<Value> receivers(const Op& op, const Op* owner) {
+    if (op.is_loop()) return op.carried();
+    if (op.opcode == Opcode::exit_unless) return owner->results;
+    return op.opcode == Opcode::await_products ? ArrayRef<Value>(op.results) : ArrayRef<Value>();
+  }
+
   void copy_action(const Op& op, const Op* owner) {
     b_.location = op.location;
     Op copied{op.opcode, {}, {}, op.numbers, op.location, op.access};
@@ -86,9 +93,7 @@ class Assigner {
         copied.results.push_back(define(result, Layout(layouts_[sums])));
     } else if (op.category() == Category::control || op.opcode == Opcode::shared_buffer) {
       // Conditions and bounds come first, and are scalars. What follows is handed on.
-      const ArrayRef<Value> handed = op.is_loop()                       ? op.carried()
-                                     : op.opcode == Opcode::exit_unless ? ArrayRef<Value>(owner->results)
-                                                                        : ArrayRef<Value>();
+      const ArrayRef<Value> handed = receivers(op, owner);
       Values targets = op.operands;
       llvm::copy(handed, targets.end() - handed.size());
       copied.operands = fetch_for(op.operands, targets);

@@ -11,12 +11,16 @@ using namespace ir;
 
 namespace {
 
-/// The sum of the exponents of all the accesses' widths.
+/// A smaller access is not worth a second copy of the code.
+constexpr int least_elements = 512;
+
+/// The sum of the exponents of the accesses' widths.
 std::size_t total_width(const Function& function) {
   const Contiguity contiguity = find_contiguity(function);
   std::size_t total = 0;
   walk(function.body, [&](const Op& op) {
-    if (op.category() == Category::memory) total += Coalescing(function, op, contiguity).vector().size();
+    if (op.category() != Category::memory || function.type(op.operands[0]).size() < least_elements) return;
+    total += Coalescing(function, op, contiguity).vector().size();
   });
   return total;
 }
@@ -37,8 +41,21 @@ class Splitter {
   explicit Splitter(Function& function)
       : function_(function), definitions_(find_definitions(function)), patterns_(find_unhinted_patterns(function)) {}
 
-  /// Splits the first region where that pays: the function's own, or the body of a loop that holds another.
+  /// Splits at the first place where that pays, but never the body of an innermost loop, which would not be pipelined.
   bool split(Region& region) {
+    for (std::size_t next = 0; next < region.ops.size() && !always_returns(region); ++next) {
+      if (split_from(region, next)) return true;
+    }
+    return llvm::any_of(region.ops, [&](Op& op) {
+      const bool is_outer = op.is_loop() && contains(op.regions[0], std::mem_fn(&Op::is_loop));
+      return (is_outer || op.opcode == Opcode::if_) &&
+             llvm::any_of(op.regions, [&](Region& inner) { return split(inner); });
+    });
+  }
+
+ private:
+  /// Takes the remainders from `next` up to the first action that depends on one, and leaves `next` there.
+  bool split_from(Region& region, std::size_t& next) {
     llvm::DenseSet<Value> dependent;
     const auto depends = [&](const Op& op) {
       bool found = false;
@@ -46,25 +63,22 @@ class Splitter {
       return found;
     };
     std::vector<const Op*> remainders;
-    std::vector<Op> moved;  // the remainders, and what is computed from them before `rest`
-    auto rest = region.ops.begin();
-    for (; rest != region.ops.end() && (rest->is_pure() || !depends(*rest)); ++rest) {
-      if (is_candidate(*rest)) remainders.push_back(&*rest);
-      if (!is_candidate(*rest) && !depends(*rest)) continue;
-      dependent.insert(rest->result());
-      moved.push_back(*rest);
+    std::vector<Op> moved;  // the remainders, what is computed from them, and then the rest of the region
+    for (; next < region.ops.size() && (region.ops[next].is_pure() || !depends(region.ops[next])); ++next) {
+      const Op& op = region.ops[next];
+      if (is_candidate(op)) remainders.push_back(&op);
+      if (!is_candidate(op) && !depends(op)) continue;
+      dependent.insert(op.result());
+      moved.push_back(op);
     }
-    if (!remainders.empty() && !always_returns(region) && pays(remainders)) {
-      moved.insert(moved.end(), rest, region.ops.end());
-      branch(region, rest - region.ops.begin(), remainders, moved);
-      return true;
-    }
-    return llvm::any_of(region.ops, [&](Op& op) {
-      return op.opcode == Opcode::for_ && contains(op.regions[0], std::mem_fn(&Op::is_loop)) && split(op.regions[0]);
-    });
+    const ArrayRef<Op> rest = ArrayRef<Op>(region.ops).drop_front(next);
+    const bool holds_exit = llvm::any_of(rest, [](const Op& op) { return op.opcode == Opcode::exit_unless; });
+    if (remainders.empty() || holds_exit || !pays(remainders)) return false;
+    llvm::append_range(moved, rest);
+    branch(region, static_cast<std::ptrdiff_t>(next), remainders, moved);
+    return true;
   }
 
- private:
   /// A signed remainder by one number, of a block that only goes up from its first element.
   bool is_candidate(const Op& op) const {
     if (op.opcode != Opcode::rem || !function_.dtype(op.result()).is_int_signed()) return false;

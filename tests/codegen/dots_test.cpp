@@ -163,7 +163,15 @@ TEST(Pipelining, ARemainderThatIsNotNegativeStillGetsWideCopies) {
     })(p, q, n);
   };
 
+  const auto after_a_gather_in_a_branch = [&](const Tensor& p, const Tensor& q, const Tensor& n) {
+    TL_IF (tl::program_id(0) < n) {
+      const Tensor rows = tl::load(p.to(int32.pointer()) + (tl::program_id(1) * 64 + tl::arange(0, 64)) % n);
+      tl::store(q + rows, 0);
+      wrapped(p, q, n);
+    }
+  };
   EXPECT_EQ(lowered_for({}, wrapped).shared_bytes, 6 * tile_bytes);
+  EXPECT_EQ(lowered_for({}, after_a_gather_in_a_branch).shared_bytes, 6 * tile_bytes);
 }
 
 TEST(Pipelining, ServesALoopThatStoresElsewhereAndHasNoDotIfAsked) {

@@ -93,6 +93,22 @@ TEST(DotChains, ABarrierMayComeBetweenTheOperandsOfTwoDots) {
   });
 }
 
+TEST(DotChains, AnAccumulatorPassesBetweenLoopsWithOtherInstructions) {
+  run([] {
+    Tensor sums = tl::zeros({64, 32}, float32);
+    Block expected = generate(float32, {64, 32}, [](int) { return 0; });
+    for (const DType type : {float32, float16, float32}) {
+      const Block a = small(type, {2, 64, 16}, 1), b = small(type, {2, 16, 32}, 2);
+      const Tensor a_at = input(a) + offsets({64, 16}), b_at = input(b) + offsets({16, 32});
+      for (auto i : tl::range(given(scalar_of(int32, 2)))) {
+        sums = tl::dot(tl::load(a_at + i * 64 * 16), tl::load(b_at + i * 16 * 32), sums, {.input_precision = "ieee"});
+      }
+      expected = expected + folded(product(a, b), 0, std::plus());
+    }
+    expect(sums, expected);
+  });
+}
+
 TEST(DotChains, TwoAccumulatorsShareAnOperandInALoop) {
   run([] {
     const Block a = small(float16, {4, 64, 32}, 1), b = small(float16, {4, 32, 32}, 2),

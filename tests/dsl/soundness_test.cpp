@@ -31,6 +31,18 @@ void expect_mask(F mask, int n = 0, Location at = Location::current()) {
   tl::store(memory(filled(int16, {length}, -1), expected, at) + i, i, live);
 }
 
+TEST(Soundness, ARemainderWhoseSignsAreTestedAtRunTime) {
+  constexpr int wide = 512;
+  for (const auto& [first, divisor] : {std::pair(32, 48), {-32, 48}, {32, -48}, {INT32_MAX - 255, 48}}) {
+    run(one_warp, [start = first, by = divisor] {
+      const auto sixteens = [](int value) { return given(scalar_of(int32, value / 16)) * 16; };
+      const auto wrapped = [&](int i) { return static_cast<int>(static_cast<unsigned>(start) + i) % by; };
+      expect(tl::load(ruler() + (sixteens(start) + tl::arange(0, wide)) % sixteens(by)),
+             generate(int16, {wide}, wrapped));
+    });
+  }
+}
+
 TEST(Soundness, DivisionAndRemainderOfNegativeRuns) {
   run(one_warp, [] {
     expect_offsets([](auto i, auto) { return (i - 32) % 16; });
