@@ -20,7 +20,7 @@ enum class Hope : std::uint8_t { everything, no_wrapping, nothing };
 
 class Analysis {
  public:
-  /// Hints on blocks count only if it has the results of all the analyses that hope for more.
+  /// Hints on blocks can be read only with the results of the analyses that hope for more.
   Analysis(const Function& function, Hope hope, ArrayRef<Patterns> earlier)
       : function_(function),
         earlier_(earlier),
@@ -182,7 +182,7 @@ class Analysis {
 
   Pattern hinted(const Op& op, const Type& type) {
     Pattern pattern = operand(op, 0);
-    if (earlier_.size() < static_cast<std::size_t>(hope_) && !type.is_scalar()) return pattern;
+    if (!reads_block_hints_ && !type.is_scalar()) return pattern;
     if (type.dtype.is_floating() && op.opcode != Opcode::max_constancy) return pattern;
     const std::int64_t unit = type.dtype.is_ptr() ? type.dtype.element_ty().itemsize() : 1;
     int promise = promises_.lookup(op.operands[0]);
@@ -218,6 +218,7 @@ class Analysis {
   ArrayRef<Patterns> earlier_;
   Hope hope_;
   bool hopeful_ = hope_ == Hope::everything;
+  bool reads_block_hints_ = hopeful_ || !earlier_.empty();
   Patterns patterns_;
   std::vector<bool> reached_;
   llvm::DenseMap<Value, int> promises_;

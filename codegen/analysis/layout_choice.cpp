@@ -223,12 +223,9 @@ class Chooser {
     // A loop carries a dot's result as it comes, whatever the group prefers: it may still be in flight.
     walk(function_.body, [&](const Op& op) {
       if (op.opcode != Opcode::for_) return;
-      for (auto [first, carried, next, last] : llvm::zip(op.firsts(), op.carried(), op.nexts(), op.results)) {
+      for (auto [carried, next, last] : llvm::zip(op.carried(), op.nexts(), op.results)) {
         const Op* dot = definitions_[next];
-        if (!dot || dot->opcode != Opcode::dot) continue;
-        choice.values[carried] = choice.values[last] = dictated(*dot);
-        if (definitions_[first] && definitions_[first]->opcode == Opcode::await_products)
-          choice.values[first] = dictated(*dot);
+        if (dot && dot->opcode == Opcode::dot) choice.values[carried] = choice.values[last] = dictated(*dot);
       }
     });
     return choice;

@@ -21,7 +21,7 @@ struct LayoutChoice {
   };
 
   std::vector<bool> is_free;
-  /// By value: the layout of its group.
+  /// By value: the layout of its group, or of the dot whose result a loop carries in it.
   Layouts values;
   /// For each operation that reaches memory or combines elements: the layout that it runs in.
   llvm::DenseMap<const ir::Op*, Site> sites;

@@ -100,11 +100,18 @@ class Emitter : Scope {
     if (!op.regions[1].ops.empty() || !op.results.empty()) emit_block("else", op, op.regions[1], op.results);
   }
 
+  bool is_in_flight(Value value) const {
+    const Op* op = definition(value);
+    return op && op->opcode == Opcode::multiply && Multiply::from(*op).method == DotMethod::wgmma;
+  }
+
   void emit_loop(const Op& op) {
     // A loop's results are its carried variables, as they are left.
-    for (auto [carried, first, result] : llvm::zip(op.carried(), op.firsts(), op.results)) {
+    for (auto [carried, first, next, result] : llvm::zip(op.carried(), op.firsts(), op.nexts(), op.results)) {
       define(carried, at(first).text);
       bind(result, variable(carried));
+      // Sums that stay in flight must be set before the loop starts, or ptxas serialises every wgmma.
+      if (is_in_flight(next)) out.line(sformat("{}({});", prelude.use("pin"), variable(carried)));
     }
     std::string head = "while (true)";
     if (op.opcode == Opcode::for_) {  // its step is 1: see passes/count_trips.h
@@ -113,7 +120,7 @@ class Emitter : Scope {
       bind(counter, new_name());
       head = sformat("for ({0} {1} = {2}; {3}; ++{1})", c_type(dtype), variable(counter), at(op.operands[0]).text,
                      spell_less(at(counter), at(op.operands[1]), dtype).text);
-      if (op.numbers[0] > 0) out.line(sformat("#pragma unroll {}", op.numbers[0]));
+      if (const int unroll = LoopHints::from(op).unroll) out.line(sformat("#pragma unroll {}", unroll));
     }
     emit_block(head, op, op.regions[0], op.carried());
   }

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "codegen/layout/shared_buffer.h"
 #include "dsl/support/format.h"
 
 namespace tegula::codegen {
@@ -191,7 +192,8 @@ Expression spell(const Function& function, const Op& op, ArrayRef<Expression> op
     case Opcode::linear: return spell_linear(operands[0], op.numbers);
     case Opcode::descriptor: return call(sformat("{}<{}>", prelude.use("descriptor"), join(op.numbers)), operands);
     case Opcode::shared_buffer:
-      return call(sformat("{}<{}>", prelude.use("shared_memory"), c_type(dtype.element_ty())), number(op.numbers[1]));
+      return call(sformat("{}<{}>", prelude.use("shared_memory"), c_type(dtype.element_ty())),
+                  number(SharedBuffer::from(op).offset));
     default: {  // a prelude function of the same name, which takes the operands and then the numbers
       SmallVector<Expression, 2> arguments(operands.begin(), operands.end());
       for (const std::int64_t value : op.numbers) arguments.push_back(number(value));

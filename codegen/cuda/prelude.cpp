@@ -129,6 +129,7 @@ std::string Prelude::use(const Multiply& multiply, bool a_is_described) {
                     sformat(R"({0}, "m16n8k{1}.row.col.{2}.{3}.{2}")", registers, depth, output, inputs));
   }
 
+  // wgmma_n256_bf16_bf16_nt: each operand is normal, transposed or in registers. PTX numbers the sums first.
   std::string name = sformat("wgmma.n{}.{}.{}{}", columns, inputs,
                              !a_is_described ? 'r'
                              : a.transposed  ? 't'

@@ -12,6 +12,7 @@ class Scope {
 
   const ir::Function& function() const { return function_; }
   int size(ir::Value value) const { return function_.type(value).size(); }
+  const ir::Op* definition(ir::Value value) const { return definitions_[value]; }
   int uses(ir::Value value) const { return uses_[value]; }
   /// See inlining.h.
   bool is_inlined(ir::Value value) const { return inlined_[value]; }

@@ -26,7 +26,10 @@ ir::Numbers Tile::numbers() const {
 LinearMap Tile::swizzled() const {
   const int pieces = std::max(row_bytes / max_vector_bytes, 1);
   LinearMap map = places;
-  for (std::uint32_t& place : map) place ^= place * itemsize / max_row_bytes % pieces * max_vector_bytes / itemsize;
+  for (std::uint32_t& place : map) {
+    const std::uint32_t line = place * itemsize / max_row_bytes;
+    place ^= line % pieces * max_vector_bytes / itemsize;
+  }
   return map;
 }
 

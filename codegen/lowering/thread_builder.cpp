@@ -1,5 +1,7 @@
 #include "codegen/lowering/thread_builder.h"
 
+#include "codegen/layout/shared_buffer.h"
+
 namespace tegula::codegen {
 
 using namespace ir;
@@ -83,7 +85,7 @@ Value ThreadBuilder::owned(Value mask, const Layout& layout) {
 }
 
 Value ThreadBuilder::shared_buffer(DType dtype, std::int64_t elements) {
-  return make(Opcode::shared_buffer, {}, {dtype.pointer()}, {elements * dtype.itemsize(), 0, max_vector_bytes, 0});
+  return make(Opcode::shared_buffer, {}, {dtype.pointer()}, SharedBuffer{elements * dtype.itemsize()}.numbers());
 }
 
 Value ThreadBuilder::load_shared(Value addresses, const Access& access) {

@@ -1,7 +1,7 @@
 // Places the shared buffers. Those that are never live together may share bytes, but a few small ones keep their own:
 // reusing bytes costs a barrier.
 //
-//     %a = shared_buffer [4096, 0]; %b = shared_buffer [4096, 0]    =>    ... [4096, 0]; ... [4096, 4096]
+//     %a = shared_buffer of 4096 bytes; %b = shared_buffer of 4096 bytes    =>    %a at 0; %b at 4096
 #pragma once
 
 #include "dsl/ir/ir.h"

@@ -79,15 +79,14 @@ class Assigner {
   /// The values that an operation's last operands become.
   static ArrayRef<Value> receivers(const Op& op, const Op* owner) {
     if (op.is_loop()) return op.carried();
-    if (op.opcode == Opcode::exit_unless) return owner->results;
-    return op.opcode == Opcode::await_products ? ArrayRef<Value>(op.results) : ArrayRef<Value>();
+    return op.opcode == Opcode::exit_unless ? ArrayRef<Value>(owner->results) : ArrayRef<Value>();
   }
 
   void copy_action(const Op& op, const Op* owner) {
     b_.location = op.location;
     Op copied{op.opcode, {}, {}, op.numbers, op.location, op.access};
-    if (op.opcode == Opcode::await_products && op.operands.size() > op.results.size()) {
-      // It names tiles, so its sums are in flight. They cannot be converted, and come out in the layout that they have.
+    if (op.opcode == Opcode::await_products) {
+      // Sums in flight cannot be converted, so they come out in the layout that they have.
       for (const Value operand : op.operands) copied.operands.push_back(copies_[operand].front());
       for (auto [result, sums] : llvm::zip(op.results, copied.operands))
         copied.results.push_back(define(result, Layout(layouts_[sums])));

@@ -46,8 +46,9 @@ class Pipeliner {
 
   int run() {
     const Op& loop = find_loop();
-    takes_all_ = loop.numbers[1] > 0;
-    const int stages = std::min(takes_all_ ? static_cast<int>(loop.numbers[1]) : options_.stages, options_.most_stages);
+    const int own_stages = LoopHints::from(loop).stages;
+    takes_all_ = own_stages > 0;
+    const int stages = std::min(takes_all_ ? own_stages : options_.stages, options_.most_stages);
     if (stages < 2 || wanted_loads().empty() || !EarlyRules(function_, loop).admits_loop()) return 1;
     spare_registers_ = find_spare_registers();
     const bool copies = options_.has_async_copies && copy_to_rings(stages);
@@ -74,15 +75,31 @@ class Pipeliner {
     return std::clamp(spare, least_early_registers, most_early_registers);
   }
 
+  /// The loads that something waits for. One that is ahead already is not among them, but its indices are.
   std::vector<const Op*> wanted_loads() const {
-    const auto is_user = [&](const Op& op) {
-      if (op.opcode == Opcode::load) return op.access.steady && llvm::is_contained(loop_->nexts(), op.result());
-      return op.opcode == Opcode::dot || op.category() == Category::transfer ||
-             (takes_all_ && op.category() == Category::memory);
+    const auto is_ahead = [&](const Op& op) {
+      return op.access.steady && llvm::is_contained(loop_->nexts(), op.result());
     };
-    std::vector<const Op*> loads = loads_for(*loop_, is_user, takes_all_);
-    llvm::erase_if(loads, [&](const Op* load) { return is_user(*load); });  // those are ahead already
+    const auto waits = [&](const Op& op) {
+      const bool writes = op.category() == Category::memory && op.opcode != Opcode::load;
+      return op.opcode == Opcode::dot || op.category() == Category::transfer || is_ahead(op) || (takes_all_ && writes);
+    };
+    std::vector<const Op*> loads = loads_for(*loop_, waits, takes_all_);
+    llvm::erase_if(loads, [&](const Op* load) { return is_ahead(*load); });
     return loads;
+  }
+
+  /// Offers `take` each wanted load that may run early, and gives the lookahead for those that it takes, if any.
+  template <class Take>
+  std::optional<Lookahead> choose(const Take& take) const {
+    const Contiguity contiguity = find_contiguity(function_);
+    const EarlyRules rules(function_, *loop_);
+    Values loaded;
+    for (const Op* load : wanted_loads()) {
+      if (Lookahead::of(*loop_, load->result(), rules) && take(*load, Coalescing(function_, *load, contiguity)))
+        loaded.push_back(load->result());
+    }
+    return loaded.empty() ? std::nullopt : Lookahead::of(*loop_, loaded, rules);
   }
 
   /// Lets `change` rewrite the loop, append what precedes it and give what follows it.
@@ -93,7 +110,9 @@ class Pipeliner {
     b.open();
     Op loop = std::move(*loop_);
     std::vector<Op> after = change(b, loop);
-    if (loop.numbers[0] == 0) loop.numbers[0] = 1;  // unrolling would only cost registers
+    LoopHints hints = LoopHints::from(loop);
+    hints.unroll = std::max(hints.unroll, 1);  // unasked, it would only cost registers
+    loop.numbers = hints.numbers();
     b.append(std::move(loop));
     for (Op& op : after) b.append(std::move(op));
     const std::vector<Op> ops = b.close().ops;
@@ -119,37 +138,28 @@ class Pipeliner {
   }
 
   bool copy_to_rings(int stages) {
-    const Contiguity contiguity = find_contiguity(function_);
-    const EarlyRules rules(function_, *loop_);
     std::vector<Copy> copies;
-    Values loaded;
-    for (const Op* load : wanted_loads()) {
-      const std::optional<Copy> copy = as_copy(*load, Coalescing(function_, *load, contiguity));
-      if (!copy || !Lookahead::of(*loop_, load->result(), rules)) continue;
-      copies.push_back(*copy);
-      loaded.push_back(load->result());
-    }
-    const std::optional<Lookahead> ahead = Lookahead::of(*loop_, loaded, rules);
-    if (copies.empty() || !ahead) return false;
-    replace_loop([&](Builder& b, Op& loop) { return copy_ahead(b, loop, *ahead, copies, stages); });
-    return true;
+    const std::optional<Lookahead> ahead = choose([&](const Op& load, const Coalescing& access) {
+      const std::optional<Copy> copy = as_copy(load, access);
+      if (copy) copies.push_back(*copy);
+      return copy.has_value();
+    });
+    if (ahead) replace_loop([&](Builder& b, Op& loop) { return copy_ahead(b, loop, *ahead, copies, stages); });
+    return ahead.has_value();
   }
 
   void load_to_registers() {
-    const Contiguity contiguity = find_contiguity(function_);
-    const EarlyRules rules(function_, *loop_);
     Values loaded;
-    for (const Op* load : wanted_loads()) {
-      const Type& type = function_.type(load->result());
-      const int vector_bytes = type.dtype.itemsize() << Coalescing(function_, *load, contiguity).vector().size();
-      const int element_bytes = vector_bytes >= 4 ? type.dtype.itemsize() : 4;
-      const int registers = std::max(type.size() / options_.threads * element_bytes / 4, 1);
-      if (registers > spare_registers_ || !Lookahead::of(*loop_, load->result(), rules)) continue;
+    const std::optional<Lookahead> ahead = choose([&](const Op& load, const Coalescing& access) {
+      const Type& type = function_.type(load.result());
+      const bool is_packed = type.dtype.itemsize() << access.vector().size() >= 4;
+      const int registers = std::max(type.size() / options_.threads * (is_packed ? type.dtype.itemsize() : 4) / 4, 1);
+      if (registers > spare_registers_) return false;
       spare_registers_ -= registers;
-      loaded.push_back(load->result());
-    }
-    const std::optional<Lookahead> ahead = Lookahead::of(*loop_, loaded, rules);
-    if (loaded.empty() || !ahead) return;
+      loaded.push_back(load.result());
+      return true;
+    });
+    if (!ahead) return;
     replace_loop([&](Builder& b, Op& loop) {
       load_ahead(b, loop, *ahead, loaded);
       return std::vector<Op>();

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "codegen/analysis/origins.h"
+#include "codegen/layout/shared_buffer.h"
 
 namespace tegula::codegen {
 
@@ -75,8 +76,7 @@ class Placer {
   Placer(const Function& function, int threads)
       : function_(function), threads_(threads), origins_(find_origins(function)), uses_(count_uses(function)) {
     walk(function.body, [&](const Op& op) {
-      if (op.opcode == Opcode::shared_buffer)
-        extents_[op.result()] = {op.numbers[1], op.numbers[1] + op.numbers[0], op.numbers[3] != 0};
+      if (op.opcode == Opcode::shared_buffer) buffers_[op.result()] = SharedBuffer::from(op);
     });
   }
 
@@ -119,9 +119,10 @@ class Placer {
     Touches all;
     for (const auto& [pointer, opcode, shared] : reaches(function_, op)) {
       for (const Value origin : origins_[pointer]) {
-        const Extent extent = extents_.lookup(origin);
-        all.insert({origin, opcode, shared, extent.begin, extent.end, commutes, op.access.whole_program,
-                    extent.has_barriers ? -1 : op.access.territory, op.access.territory_depth});
+        const SharedBuffer buffer = buffers_.lookup(origin);
+        all.insert({origin, opcode, shared, buffer.offset, buffer.offset + buffer.bytes, commutes,
+                    op.access.whole_program, buffer.has_barriers ? -1 : op.access.territory,
+                    op.access.territory_depth});
       }
     }
     return all;
@@ -138,17 +139,12 @@ class Placer {
     return {across_iterations(body.head, depth), across_iterations(body.tail, depth), body.open};
   }
 
-  struct Extent {
-    std::int64_t begin, end;
-    bool has_barriers;
-  };
-
   const Function& function_;
 
   int threads_;
   Origins origins_;
   std::vector<int> uses_;
-  llvm::DenseMap<Value, Extent> extents_;
+  llvm::DenseMap<Value, SharedBuffer> buffers_;
 };
 
 }  // namespace

@@ -24,13 +24,14 @@ void rewrite(ir::Function& function, const Rewrite& replace) {
   rewrite(builder, function.body, replace);
 }
 
-/// Puts what `build()` appends among a region's operations, before this one.
+/// Puts what `build()` appends among a region's operations, before this one, and gives that one's new place.
 template <class Build>
-void insert(ir::Builder& builder, ir::Region& region, std::size_t before, const Build& build) {
+std::size_t insert(ir::Builder& builder, ir::Region& region, std::size_t before, const Build& build) {
   builder.open();
   build();
   const std::vector<ir::Op> added = builder.close().ops;
   region.ops.insert(region.ops.begin() + static_cast<std::ptrdiff_t>(before), added.begin(), added.end());
+  return before + added.size();
 }
 
 /// A copy with values of its own, which `renamed` learns.

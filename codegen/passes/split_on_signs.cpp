@@ -151,7 +151,7 @@ class Splitter {
     }
     // The second arm hardly ever runs, so it should cost few registers and little time to compile.
     walk(choice.regions[1], [](Op& op) {
-      if (op.opcode == Opcode::for_) op.numbers = {1, 1};
+      if (op.opcode == Opcode::for_) op.numbers = LoopHints{.unroll = 1, .stages = 1}.numbers();
     });
     SmallVector<Type> types;
     for (const Value yield : region.yields) types.push_back(function_.type(yield));

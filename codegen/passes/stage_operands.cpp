@@ -1,6 +1,7 @@
 #include "codegen/passes/stage_operands.h"
 
 #include "codegen/layout/coalescing.h"
+#include "codegen/layout/shared_buffer.h"
 #include "codegen/layout/tile.h"
 #include "codegen/passes/rewrite.h"
 
@@ -169,7 +170,7 @@ void stage_operands(Function& function, DotMethod best, int thread_bits) {
     const auto write = [&](const Values& blocks) {
       for (const Value block : blocks) {
         for (const auto& [tile, start] : planner.writes.lookup(block)) {
-          b.append({Opcode::shared_buffer, {}, {start}, {tile.bytes(), 0, tile.alignment(), 0}});
+          b.append({Opcode::shared_buffer, {}, {start}, SharedBuffer{tile.bytes(), tile.alignment()}.numbers()});
           b.append({Opcode::write_tile, {block, start}, {}, tile.numbers()});
         }
       }

@@ -5,6 +5,7 @@
 //     start to copy over the previous iteration's tiles; the rest
 #include "codegen/pipelining/stages.h"
 
+#include "codegen/layout/shared_buffer.h"
 #include "codegen/passes/rewrite.h"
 
 namespace tegula::codegen {
@@ -37,25 +38,26 @@ Values carry_all(Function& function, Op& loop, Values firsts) {
   return firsts;
 }
 
-/// Whether each wgmma only adds to a carried value, and reads only tiles that stay as they are until the next
-/// iteration.
-bool can_stay_in_flight(const Op& loop) {
+/// Whether every wgmma only adds to a carried value, and reads tiles that stay as they are until the next iteration.
+bool can_stay_in_flight(const Function& function, const Op& loop) {
   const Region& body = loop.regions[0];
   llvm::DenseMap<Value, int> uses;
-  for (const Op& op : body.ops) for_each_use(op, [&](Value value) { ++uses[value]; });
-  for (const Value yield : body.yields) ++uses[yield];
+  for_each_use(loop, [&](Value value) { ++uses[value]; });
 
   const auto is_wait = [](const Op& op) { return op.opcode == Opcode::await_products; };
-  const auto is_obstacle = [&](const Op& op) {
-    if (op.opcode == Opcode::write_tile) return true;
-    if (!is_wait(op)) return false;
-    if (!body.holds(&op) || op.operands.size() != 3) return true;  // its sums, and two tiles
-    const Value sums = (&op - 1)->operands[2];
-    const Value* carried = llvm::find(loop.carried(), sums);
-    return carried == loop.carried().end() || loop.nexts()[carried - loop.carried().begin()] != op.result() ||
-           uses[sums] > 1 || uses[op.result()] > 1;
+  const auto can_be_put_off = [&](const Op& wait) {
+    const auto dot =
+        llvm::find_if(body.ops, [&](const Op& op) { return llvm::is_contained(op.results, wait.operands[0]); });
+    const bool reads_only_tiles = reaches(function, wait).size() == 2;
+    if (dot == body.ops.end() || !reads_only_tiles) return false;
+    return llvm::any_of(llvm::zip(loop.carried(), loop.nexts()), [&](const auto& pair) {
+      const auto [carried, next] = pair;
+      return carried == dot->operands[2] && next == wait.result() && uses[carried] == 1 && uses[next] == 1;
+    });
   };
-  return contains(body, is_wait) && !contains(body, is_obstacle);
+  return contains(body, is_wait) && !contains(body, [&](const Op& op) {
+           return op.opcode == Opcode::write_tile || (is_wait(op) && !can_be_put_off(op));
+         });
 }
 
 class Rings {
@@ -65,9 +67,10 @@ class Rings {
 
   std::vector<Op> build() {
     for (const Copy& copy : copies_) {
+      const SharedBuffer ring{
+          .bytes = copy.tile.bytes() * stages_, .alignment = copy.tile.alignment(), .has_barriers = true};
       const Type pointer{b_.type(copy.loaded).dtype.pointer()};
-      rings_.push_back(
-          b_.make(Opcode::shared_buffer, {}, pointer, {copy.tile.bytes() * stages_, 0, copy.tile.alignment(), 1}));
+      rings_.push_back(b_.make(Opcode::shared_buffer, {}, pointer, ring.numbers()));
     }
     const Values carried = carry_all(b_.function(), loop_, fill());
     const Value slot = carry(b_.function(), loop_, number(0));
@@ -75,7 +78,7 @@ class Rings {
 
     std::vector<Op> after = {{Opcode::await_copies, rings_, {}, {0}}};
     const std::size_t place =
-        can_stay_in_flight(loop_) ? leave_in_flight(after) : std::max(place_for_loads(body_), top_);
+        can_stay_in_flight(b_.function(), loop_) ? leave_in_flight(after) : std::max(place_for_loads(body_), top_);
     insert(b_, body_, place, [&] {
       const Value last = number(stages_ - 1);
       const Value before = b_.compute(Opcode::sub, {slot, number(1)});
@@ -114,7 +117,8 @@ class Rings {
 
   /// The loop that starts the first iterations' copies.
   Values fill() {
-    Op prologue{Opcode::for_, {number(0), number(stages_ - 1), number(1)}, {}, {stages_ - 1, 1}};
+    Op prologue{
+        Opcode::for_, {number(0), number(stages_ - 1), number(1)}, {}, LoopHints{.unroll = stages_ - 1}.numbers()};
     const Value slot = b_.function().new_value({int32});
     prologue.regions.emplace_back().arguments = {slot};
     const Values carried = carry_all(b_.function(), prologue, ahead_.firsts());
@@ -157,22 +161,18 @@ class Rings {
       body_.ops.erase(body_.ops.begin() + static_cast<std::ptrdiff_t>(place));
       const std::size_t i = llvm::find(body_.yields, wait.result()) - body_.yields.begin();
       body_.yields[i] = wait.operands[0];
-      // Whatever sets the first sums must be done before the loop, or ptxas serialises every wgmma.
-      Value& first = loop_.operands[3 + i];
-      first = b_.make(Opcode::await_products, first, b_.type(first), 0);
       drain.results.push_back(std::exchange(loop_.results[i], b_.function().new_value(b_.type(wait.result()))));
       drain.operands.push_back(loop_.results[i]);
       for (const Value tile : llvm::drop_begin(wait.operands)) {
         if (!contains(body_, [&](const Op& op) { return llvm::is_contained(op.results, tile); })) tiles.push_back(tile);
       }
     }
-    insert(b_, body_, place, [&] {
+    drain.operands.append(tiles);
+    after.push_back(drain);
+    return insert(b_, body_, place, [&] {
       b_.append({Opcode::await_products, {}, {}, {std::ssize(drain.results)}});
       b_.append({Opcode::barrier});
     });
-    drain.operands.append(tiles);
-    after.push_back(std::move(drain));
-    return place + 2;
   }
 
   Builder& b_;

@@ -107,6 +107,15 @@ struct Op {
   ArrayRef<Value> lasts() const;
 };
 
+/// The numbers of a `for`. 0 leaves the choice to the compiler, and to the launch.
+struct LoopHints {
+  int unroll = 0;
+  int stages = 0;
+
+  static LoopHints from(const Op& op) { return {static_cast<int>(op.numbers[0]), static_cast<int>(op.numbers[1])}; }
+  Numbers numbers() const { return {unroll, stages}; }
+};
+
 struct Function {
   std::string name;
   Location location{};

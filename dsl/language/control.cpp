@@ -173,7 +173,7 @@ bool detail::Loop::test(const Operand& condition) {
 detail::Range::Iterator::Iterator(const Range& range) : Region(range.location) {
   const Call call(location_);
   ir::Op op{Opcode::for_, {as_value(range.start), as_value(range.stop), as_value(range.step)}};
-  op.numbers = {range.unroll_factor, range.stages};
+  op.numbers = ir::LoopHints{range.unroll_factor, range.stages}.numbers();
   const Value counter = builder().function().new_value(type_of(op.operands[0]));
   open_region(std::move(op), {counter});
   open_ = true;
@@ -201,7 +201,7 @@ detail::Range range(const Operand& start, const Operand& stop, const Operand& st
   if (step.is_literal() && step.literal() == 0) refuse("range: the step is zero");
   if (options.loop_unroll_factor < 0) refuse("range: loop_unroll_factor is {}", options.loop_unroll_factor);
   if (options.num_stages.value_or(0) < 0) refuse("range: num_stages is {}", *options.num_stages);
-  const int stages = options.num_stages ? std::max(*options.num_stages, 1) : 0;  // 0 leaves it to the launch
+  const int stages = options.num_stages ? std::max(*options.num_stages, 1) : 0;
   const DType counter = widest.dtype();
   return {cast(start, counter),
           cast(stop, counter),
