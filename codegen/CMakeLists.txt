@@ -1,7 +1,7 @@
-# The prelude is compiled in as a string.
+# The prelude is compiled in as strings.
 file(READ cuda/prelude.cuh basics)
 file(READ cuda/tensor_cores.cuh tensor_cores)
-file(CONFIGURE OUTPUT prelude.inc CONTENT "R\"prelude(@basics@@tensor_cores@)prelude\"" @ONLY)
+file(CONFIGURE OUTPUT prelude.inc CONTENT "R\"prelude(@basics@)prelude\", R\"prelude(@tensor_cores@)prelude\"" @ONLY)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS cuda/prelude.cuh cuda/tensor_cores.cuh)
 
 tegula_add_layer(tegula_codegen

@@ -116,7 +116,6 @@ class Chooser {
       Group& group = group_of(node_of(op));
       group.ops.push_back(&op);
       if (is_site(op)) group.index_bits = function_.type(in_step(op)[0]).index_bits();
-
       if (op.category() == Category::memory) group.accesses.push_back(&op);
       if (op.opcode == Opcode::permute) group_of(op.operands[0]).permutes.push_back(&op);
     });

@@ -40,8 +40,9 @@ std::vector<bool> find_inlined(const Function& function) {
   std::vector<int> sizes(function.types.size());
 
   const auto is_trivial = [&](const Op& op) {
-    return op.opcode == Opcode::constant || op.opcode == Opcode::pick || op.opcode == Opcode::register_id ||
-           (op.opcode == Opcode::linear && definitions[op.operands[0]]->opcode == Opcode::register_id);
+    const Op* source = op.opcode == Opcode::linear ? definitions[op.operands[0]] : &op;
+    return op.opcode == Opcode::constant || op.opcode == Opcode::pick ||
+           (source && source->opcode == Opcode::register_id);
   };
   const auto visit = [&](const Region& region) {
     for (const Op& op : region.ops) {

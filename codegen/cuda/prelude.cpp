@@ -12,9 +12,9 @@ using ir::Opcode;
 
 namespace {
 
-constexpr std::string_view source =
+constexpr std::string_view sources[] = {
 #include "prelude.inc"
-    ;
+};
 
 constexpr std::string_view type_names =
     "using u8 = unsigned char; using u16 = unsigned short; using u32 = unsigned; using u64 = unsigned long long;\n"
@@ -28,11 +28,13 @@ struct Paragraph {
 
 const std::vector<Paragraph>& paragraphs() {
   static const std::vector<Paragraph> all = [] {
-    ir::SmallVector<llvm::StringRef> pieces;
-    llvm::StringRef(source).split(pieces, "\n/// ");
     std::vector<Paragraph> found;
-    for (const llvm::StringRef piece : llvm::drop_begin(pieces))
-      found.push_back({piece.split('\n').first, piece.split('\n').second});
+    for (const llvm::StringRef source : sources) {
+      ir::SmallVector<llvm::StringRef> pieces;
+      source.split(pieces, "\n/// ");
+      for (const llvm::StringRef piece : llvm::drop_begin(pieces))
+        found.push_back({piece.split('\n').first, piece.split('\n').second});
+    }
     return found;
   }();
   return all;

@@ -1,6 +1,6 @@
+// The rest of the device prelude, in the form of prelude.cuh: tiles in shared memory, and the instructions of a dot.
 
 /// shared_address
-// The prelude's second half, in the same form as the first: tiles in shared memory, and the instructions of a dot.
 TL_DEVICE u32 shared_address(const void* pointer) { return (u32)__cvta_generic_to_shared(pointer); }
 
 /// copy_async

@@ -10,8 +10,9 @@ using Bits = ArrayRef<std::uint32_t>;
 
 namespace {
 
-/// Without tensor cores, a thread reads 2^2 elements along k at once.
+/// Without tensor cores, a thread reads 2^2 elements along k at once, and its code holds about this many products.
 constexpr int fma_depth_bits = 2;
+constexpr int unrolled_products = 512;
 
 /// What the steps of one `multiply` take from a block.
 struct Taken {
@@ -36,23 +37,38 @@ class DotLowering {
   Value lower(const DotOperand& left, const DotOperand& right, Value block, bool is_zero) {
     const Layout layout = plan_.layout(plan_.sums);
     Taken sums = padded(plan_.sums, block, layout, 0);
-    const Bits far = Bits(plan_.along).drop_front(near_.size());
-    for (std::uint32_t part = 0; part < 1U << far.size(); ++part) {
-      const Taken a = take(plan_.a, left, image_of(far, part), sums.operand.dtype);
-      const Taken b = take(plan_.b, right, image_of(far, part), sums.operand.dtype);
-      const int fresh_steps = is_zero && part == 0 ? 1 << plan_.across.size() : 0;
-      Op op{Opcode::multiply, {a.value, b.value, sums.value}};
-      op.numbers =
-          Multiply{method_, plan_.columns, fresh_steps, part > 0, a.operand, b.operand, sums.operand}.numbers();
-      for (const DotOperand* operand : {&left, &right}) {
-        if (is_described(*operand)) op.operands.push_back(operand->value);
-      }
-      sums.value = b_.append(std::move(op), b_.type(sums.value)).result();
+    Shift part{LinearMap(plan_.along.begin() + near_.size(), plan_.along.end())};
+    const std::uint32_t parts = 1U << part.images.size();
+    if (method_ == DotMethod::fma) {
+      // Written out, a deep dot would take minutes to compile. Its operands are tiles, so the step need not be known.
+      Op loop{Opcode::for_, {b_.constant(int32, 0), b_.constant(int32, parts), b_.constant(int32, 1), sums.value}};
+      loop.numbers = LoopHints{.unroll = std::max(unrolled_products >> steps_.size(), 1)}.numbers();
+      part.step = b_.function().new_value({int32});
+      sums.value = b_.function().new_value(b_.type(block));
+      b_.open({*part.step, sums.value});
+      loop.regions.push_back(b_.close({multiply(left, right, sums, part, false)}));
+      sums.value = b_.append(std::move(loop), b_.type(block)).result();
+    } else {
+      for (; part.known_step < parts; ++part.known_step) sums.value = multiply(left, right, sums, part, is_zero);
     }
     return b_.pick(sums.value, locate(wanted(plan_.sums), layout.registers));
   }
 
  private:
+  /// Adds one part of k to the sums.
+  Value multiply(const DotOperand& left, const DotOperand& right, const Taken& sums, const Shift& part, bool is_zero) {
+    const Taken a = take(plan_.a, left, part, sums.operand.dtype);
+    const Taken b = take(plan_.b, right, part, sums.operand.dtype);
+    const bool continues = part.known_step > 0;
+    const int fresh_steps = is_zero && !continues ? 1 << plan_.across.size() : 0;
+    Op op{Opcode::multiply, {a.value, b.value, sums.value}};
+    op.numbers = Multiply{method_, plan_.columns, fresh_steps, continues, a.operand, b.operand, sums.operand}.numbers();
+    for (const DotOperand* operand : {&left, &right}) {
+      if (is_described(*operand)) op.operands.push_back(operand->value);
+    }
+    return b_.append(std::move(op), b_.type(sums.value)).result();
+  }
+
   bool is_described(const DotOperand& operand) const { return operand.tile && operand.tile->described; }
 
   /// The element bits of the registers that the steps take, with the instruction's zeros.
@@ -70,15 +86,14 @@ class DotLowering {
     return {picked, {b_.type(value).dtype, false, locate(bits, compose(block.element, steps_))}};
   }
 
-  Taken take(const DotPlan::Block& block, const DotOperand& operand, std::uint32_t first_term, DType sums) {
+  Taken take(const DotPlan::Block& block, const DotOperand& operand, const Shift& terms, DType sums) {
     if (is_described(operand)) return described(block, operand.value, *operand.tile);
-    const std::uint32_t first = image_of(block.element, first_term);
+    const Shift shift = terms.through(block.element);
     const Layout part = plan_.layout(block, near_);
-    const Taken taken = operand.tile ? padded(block, read_tile(b_, operand.value, *operand.tile, part, first), part, 0)
-                                     : padded(block, operand.value, plan_.layout(block), first);
+    const Taken taken = operand.tile ? padded(block, read_tile(b_, operand.value, *operand.tile, part, shift), part, 0)
+                                     : padded(block, operand.value, plan_.layout(block), shift.known());
     if (method_ == DotMethod::fma) return {cut(b_.cast(taken.value, sums)), taken.operand};
-    // Tensor cores cut for themselves. But ptxas serialises a wgmma whose registers a loop carries straight from a
-    // load.
+    // Tensor cores cut for themselves. But ptxas serialises a wgmma whose registers come straight from a prefetch.
     return packed({method_ == DotMethod::wgmma ? cut(taken.value) : taken.value, taken.operand});
   }
 

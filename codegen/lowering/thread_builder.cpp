@@ -51,20 +51,24 @@ Value ThreadBuilder::linear(Value x, const LinearMap& images) {
   return make(Opcode::linear, x, type(x), Numbers(images.begin(), images.end()));
 }
 
-Value ThreadBuilder::index(const LinearMap& by_register, LinearMap by_thread, std::uint32_t first) {
+Value ThreadBuilder::index(const LinearMap& by_register, LinearMap by_thread, const Shift& shift) {
   by_thread.resize(thread_bits_);
-  const Value thread = linear(make(Opcode::thread_id, {}, {int32}), by_thread);
+  Value base = linear(make(Opcode::thread_id, {}, {int32}), by_thread);
+  std::uint32_t varying = reach(by_thread);
+  if (shift.step) {
+    base = compute(Opcode::bit_xor, {base, linear(*shift.step, shift.images)});
+    varying |= reach(shift.images);
+  }
   const Value r = by_register.empty()
                       ? constant(int32, 0)
                       : make(Opcode::register_id, {}, registers(int32, static_cast<int>(by_register.size())));
   const auto part = [&](std::uint32_t bits) {
     LinearMap images = by_register;
     for (std::uint32_t& image : images) image &= bits;
-    return compute(Opcode::bit_xor, {linear(r, images), filled(int32, first & bits, r)});
+    return compute(Opcode::bit_xor, {linear(r, images), filled(int32, shift.known() & bits, r)});
   };
-  // Bits that no thread sets are added, not XORed, so that they can end up as an instruction's immediate offset.
-  return compute(Opcode::add,
-                 {compute(Opcode::bit_xor, {splat(thread, r), part(reach(by_thread))}), part(~reach(by_thread))});
+  // Bits that the base never sets are added, not XORed, so that they can end up as an instruction's immediate offset.
+  return compute(Opcode::add, {compute(Opcode::bit_xor, {splat(base, r), part(varying)}), part(~varying)});
 }
 
 void ThreadBuilder::define_warp_group() {

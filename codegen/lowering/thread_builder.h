@@ -10,6 +10,16 @@ namespace tegula::codegen {
 /// Makes a fresh copy of a combining function.
 using Combiner = llvm::function_ref<ir::Region()>;
 
+/// `images(step)`, for a step that is a known number or else an int32.
+struct Shift {
+  LinearMap images{};
+  std::uint32_t known_step = 0;
+  std::optional<ir::Value> step{};
+
+  Shift through(ir::ArrayRef<std::uint32_t> map) const { return {compose(map, images), known_step, step}; }
+  std::uint32_t known() const { return image_of(images, known_step); }
+};
+
 /// Builds one thread's code, in which a value is a row of registers, or a scalar if there is only one.
 class ThreadBuilder : public ir::Builder {
  public:
@@ -41,8 +51,8 @@ class ThreadBuilder : public ir::Builder {
 
   /// `images(x)`, for an int32 that has no other bits.
   ir::Value linear(ir::Value x, const LinearMap& images);
-  /// The int32 `first ^ by_register(r) ^ by_thread(t)` in register r of thread t. Bits that `by_thread` lacks give 0.
-  ir::Value index(const LinearMap& by_register, LinearMap by_thread, std::uint32_t first = 0);
+  /// The int32 `by_register(r) ^ by_thread(t) ^ shift` in register r of thread t. Bits that `by_thread` lacks give 0.
+  ir::Value index(const LinearMap& by_register, LinearMap by_thread, const Shift& shift = {});
   /// Works out the warp group's number, at the top of a function, in a way that puts it in a uniform register.
   void define_warp_group();
   ir::Value warp_group() const { return warp_group_; }

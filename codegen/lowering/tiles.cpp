@@ -9,10 +9,10 @@ using Bits = ArrayRef<std::uint32_t>;
 
 namespace {
 
-Value addresses(ThreadBuilder& b, Value start, const Tile& tile, const Layout& layout, std::uint32_t first = 0) {
+Value addresses(ThreadBuilder& b, Value start, const Tile& tile, const Layout& layout, const Shift& shift = {}) {
   const LinearMap places = tile.swizzled();
-  return b.address(
-      start, b.index(compose(places, layout.registers), compose(places, layout.threads), image_of(places, first)));
+  return b.address(start,
+                   b.index(compose(places, layout.registers), compose(places, layout.threads), shift.through(places)));
 }
 
 /// One load instruction: the layout that it fills, and the element that each thread must point to.
@@ -59,9 +59,9 @@ void publish(ThreadBuilder& b, const Tile& tile) {
 
 }  // namespace
 
-Value read_tile(ThreadBuilder& b, Value start, const Tile& tile, const Layout& layout, std::uint32_t first) {
+Value read_tile(ThreadBuilder& b, Value start, const Tile& tile, const Layout& layout, const Shift& shift) {
   const Reading reading = plan_reading(tile, layout);
-  const Value block = b.load_shared(addresses(b, start, tile, reading.pointed, first), reading.access);
+  const Value block = b.load_shared(addresses(b, start, tile, reading.pointed, shift), reading.access);
   return exchange(b, {block}, reading.filled, layout).front();
 }
 

@@ -6,9 +6,9 @@
 
 namespace tegula::codegen {
 
-/// Gives the elements of this layout, each with `first` added to its index. It uses ldmatrix where the layout suits
+/// Gives the elements of this layout, each with the shift added to its index. It uses ldmatrix where the layout suits
 /// that.
-ir::Value read_tile(ThreadBuilder& b, ir::Value start, const Tile& tile, const Layout& layout, std::uint32_t first = 0);
+ir::Value read_tile(ThreadBuilder& b, ir::Value start, const Tile& tile, const Layout& layout, const Shift& shift = {});
 
 void write_tile(ThreadBuilder& b, ir::Value start, const Tile& tile, const Layout& layout, ir::Value block);
 

@@ -18,7 +18,7 @@ std::size_t place_of(const Region& body, Opcode opcode) {
   return llvm::find_if(body.ops, [&](const Op& op) { return op.opcode == opcode; }) - body.ops.begin();
 }
 
-/// Just after the first wgmma has started, or else before the first dot, or else at the top.
+/// With the copies, or else just after the first wgmma has started, or before the first dot, or at the top.
 std::size_t place_for_loads(const Region& body) {
   for (const Opcode opcode : {Opcode::commit_copies, Opcode::await_products, Opcode::dot}) {
     if (const std::size_t place = place_of(body, opcode); place < body.ops.size()) return place;
