@@ -52,7 +52,8 @@ class Emitter : Scope {
       case Opcode::return_: return out.line("return;");
       case Opcode::barrier: return out.line(sformat("{}<{}>();", prelude.use("barrier"), op.numbers[0]));
       case Opcode::copy_async: return emit_copy_async(*this, op);
-      case Opcode::multiply: return emit_multiply(*this, op);
+      case Opcode::multiply:
+        return emit_multiply(*this, op, owner && llvm::is_contained(owner->regions[0].yields, op.result()));
       case Opcode::await_copies:
       case Opcode::await_products: return emit_wait(*this, op);
       case Opcode::commit_copies:
@@ -111,7 +112,7 @@ class Emitter : Scope {
       define(carried, at(first).text);
       bind(result, variable(carried));
       // Sums that stay in flight must be set before the loop starts, or ptxas serialises every wgmma.
-      if (is_in_flight(next)) out.line(sformat("{}({});", prelude.use("pin"), variable(carried)));
+      if (is_in_flight(next)) out.line(sformat("{}({});", prelude.use("renew"), variable(carried)));
     }
     std::string head = "while (true)";
     if (op.opcode == Opcode::for_) {  // its step is 1: see passes/count_trips.h

@@ -51,7 +51,7 @@ void emit_pairs(Scope& scope, const Op& op) {
                       sformat("{}({}, {}, {});", function, scope.address(op.result()), first, second), 2);
 }
 
-void emit_multiply(Scope& scope, const Op& op) {
+void emit_multiply(Scope& scope, const Op& op, bool in_flight) {
   const Multiply multiply = Multiply::from(op);
   const bool is_wgmma = multiply.method == DotMethod::wgmma;
   const auto is_descriptor = [&](Value value) { return scope.function().dtype(value) == uint64; };
@@ -69,7 +69,7 @@ void emit_multiply(Scope& scope, const Op& op) {
     if (is_descriptor(value)) return arguments.push_back(scope.at(value, index).text);
     if (!is_wgmma) return arguments.push_back(scope.address(value, index));
     const std::string name = scope.variable(value);
-    emit_call(scope, "pin", name);
+    emit_call(scope, value == op.result() && !in_flight ? "renew" : "pin", name);
     arguments.push_back(sformat("&{}[{}]", name, index.text));
   };
   pass(op.result(), multiply.sums);

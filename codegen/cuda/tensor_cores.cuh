@@ -89,6 +89,18 @@ template <int N> TL_DEVICE void pin(u32 (&x)[N]) {
   for (int i = 0; i < N; ++i) asm volatile("" : "+r"(x[i]) :: "memory");
 }
 
+/// renew
+// As `pin`, and gives the values new names in the PTX. If two wgmmas write one name, ptxas 12.8 and 13.0 take what is
+// computed from it after the second for what was computed before. The moves themselves cost nothing.
+template <int N> TL_DEVICE void renew(float (&x)[N]) {
+#pragma unroll
+  for (int i = 0; i < N; ++i) asm volatile("mov.b32 %0, %1;" : "=f"(x[i]) : "f"(x[i]) : "memory");
+}
+template <int N> TL_DEVICE void renew(u32 (&x)[N]) {
+#pragma unroll
+  for (int i = 0; i < N; ++i) asm volatile("mov.b32 %0, %1;" : "=r"(x[i]) : "r"(x[i]) : "memory");
+}
+
 /// begin_products
 TL_DEVICE void begin_products() { asm volatile("wgmma.fence.sync.aligned;" ::: "memory"); }
 

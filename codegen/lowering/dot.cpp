@@ -12,7 +12,7 @@ namespace {
 
 /// Without tensor cores, a thread reads 2^2 elements along k at once, and its code holds about this many products.
 constexpr int fma_depth_bits = 2;
-constexpr int unrolled_products = 512;
+constexpr int unrolled_products = 1024;
 
 /// What the steps of one `multiply` take from a block.
 struct Taken {

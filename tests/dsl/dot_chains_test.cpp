@@ -109,6 +109,15 @@ TEST(DotChains, AnAccumulatorPassesBetweenLoopsWithOtherInstructions) {
   });
 }
 
+TEST(DotChains, SumsAreUsedAlikeBeforeAndAfterADotAddsToThem) {
+  run([] {
+    const Block a = small(float16, {64, 16}, 1), b = small(float16, {16, 16}, 2), ab = product(a, b);
+    const Tensor x = given(a), y = given(b), once = tl::dot(x, y);
+    expect(once.to(int32), as(int32, ab));
+    expect(tl::dot(x, y, once).to(int32), as(int32, ab + ab));
+  });
+}
+
 TEST(DotChains, TwoAccumulatorsShareAnOperandInALoop) {
   run([] {
     const Block a = small(float16, {4, 64, 32}, 1), b = small(float16, {4, 32, 32}, 2),

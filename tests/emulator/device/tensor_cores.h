@@ -44,6 +44,11 @@ void pin(float (&)[N]) {}
 template <int N>
 void pin(u32 (&)[N]) {}
 
+template <class T, int N>
+void renew(T (&sums)[N]) {
+  pin(sums);
+}
+
 #define TL_CALLER (Caller{__builtin_return_address(0), at})
 
 inline void begin_products(Site at = here()) { machine->tensor_cores->begin_products(TL_CALLER); }
