@@ -35,7 +35,10 @@ TEST(Soundness, ARemainderWhoseSignsAreTestedAtRunTime) {
   constexpr int wide = 512;
   for (const auto& [first, divisor] : {std::pair(32, 48), {-32, 48}, {32, -48}, {INT32_MAX - 255, 48}}) {
     run(one_warp, [start = first, by = divisor] {
-      const auto sixteens = [](int value) { return given(scalar_of(int32, value / 16)) * 16; };
+      const auto sixteens = [](int value) {
+        const int count = value / 16;
+        return given(scalar_of(int32, count)) * 16;
+      };
       const auto wrapped = [&](int i) { return static_cast<int>(static_cast<unsigned>(start) + i) % by; };
       expect(tl::load(ruler() + (sixteens(start) + tl::arange(0, wide)) % sixteens(by)),
              generate(int16, {wide}, wrapped));
