@@ -21,27 +21,22 @@ LinearMap served_together(const Layout& layout, int bytes) {
 
 Staging plan_staging(const Layout& from, const Layout& to, int itemsize) {
   LinearMap order;  // index bits, from the lowest bit of the place upward
-  const auto add = [&](ir::ArrayRef<std::uint32_t> bits, std::size_t most = 32) {
-    for (const std::uint32_t bit : bits) {
-      if (bit != 0 && order.size() < most && !llvm::is_contained(order, bit)) order.push_back(bit);
-    }
-  };
-
   Staging staging;
-  const int vector_bits = ir::log2(max_vector_bytes / itemsize);
+  const std::size_t vector_bits = ir::log2(max_vector_bytes / itemsize);
   for (const std::uint32_t bit : to.registers) {
-    if (llvm::is_contained(from.registers, bit)) add(bit, vector_bits);
+    if (llvm::is_contained(from.registers, bit) && order.size() < vector_bits) order.push_back(bit);
   }
   staging.store_vector = order;
-  add(to.registers, vector_bits);
+  append_missing(order, to.registers);
+  order.resize(std::min(order.size(), vector_bits));
   staging.load_vector = order;
 
   // The loading lanes come next, which spreads them over the banks.
   const LinearMap storing = served_together(from, itemsize << staging.store_vector.size());
-  add(served_together(to, itemsize << order.size()));
-  add(storing);
-  add(from.threads);
-  add(from.registers);
+  append_missing(order, served_together(to, itemsize << order.size()));
+  append_missing(order, storing);
+  append_missing(order, from.threads);
+  append_missing(order, from.registers);
   staging.places = invert(order, std::bit_width(reach(order)));
 
   // A storing lane that only changes the row also takes a bank that no other storing lane changes.

@@ -67,10 +67,6 @@ void trade_halves(ThreadBuilder& b, Values& blocks, Layout& from, const Layout& 
 }
 
 Values stage(ThreadBuilder& b, Values blocks, const Layout& from, const Layout& to) {
-  const auto addresses = [&](Value buffer, const Staging& staging, const Layout& layout) {
-    return b.address(buffer,
-                     b.index(compose(staging.places, layout.registers), compose(staging.places, layout.threads)));
-  };
   SmallVector<std::pair<Value, Staging>, 2> staged;
   for (const Value block : blocks) {
     const DType dtype =
@@ -79,15 +75,15 @@ Values stage(ThreadBuilder& b, Values blocks, const Layout& from, const Layout& 
     const Value buffer = b.shared_buffer(dtype, std::int64_t{1} << std::bit_width(reach(staging.places)));
     const Layout storing = from.leading_with(staging.store_vector);
     const Value values = b.bitcast(within_warp(b, block, from, storing), dtype);
-    b.write_shared(Opcode::store, addresses(buffer, staging, storing), b.owned(b.filled(int1, 1, values), storing),
-                   values, 1 << staging.store_vector.size());
+    b.write_shared(Opcode::store, b.address(buffer, staging.places, storing),
+                   b.owned(b.filled(int1, 1, values), storing), values, 1 << staging.store_vector.size());
     staged.emplace_back(buffer, staging);
   }
   for (auto [block, entry] : llvm::zip(blocks, staged)) {
     const auto& [buffer, staging] = entry;
     const Layout loading = to.leading_with(staging.load_vector);
-    const Value values =
-        b.load_shared(addresses(buffer, staging, loading), {.shared = true, .width = 1 << staging.load_vector.size()});
+    const Value values = b.load_shared(b.address(buffer, staging.places, loading),
+                                       {.shared = true, .width = 1 << staging.load_vector.size()});
     block = within_warp(b, b.bitcast(values, b.type(block).dtype), loading, to);
   }
   return blocks;

@@ -66,6 +66,11 @@ class ThreadBuilder : public ir::Builder {
   ir::Value address(ir::Value buffer, ir::Value places) {
     return compute(ir::Opcode::offset, {splat(buffer, places), places});
   }
+  /// Where each register's element is, in a buffer that keeps element i at `places(i)`.
+  ir::Value address(ir::Value buffer, const LinearMap& places, const Layout& layout, const Shift& shift = {}) {
+    return address(buffer,
+                   index(compose(places, layout.registers), compose(places, layout.threads), shift.through(places)));
+  }
   ir::Value load_shared(ir::Value addresses, const ir::Access& access);
   void write_shared(ir::Opcode opcode, ir::Value addresses, ir::Value mask, ir::Value values, int width,
                     int territory = 0);

@@ -9,12 +9,6 @@ using Bits = ArrayRef<std::uint32_t>;
 
 namespace {
 
-Value addresses(ThreadBuilder& b, Value start, const Tile& tile, const Layout& layout, const Shift& shift = {}) {
-  const LinearMap places = tile.swizzled();
-  return b.address(start,
-                   b.index(compose(places, layout.registers), compose(places, layout.threads), shift.through(places)));
-}
-
 /// One load instruction: the layout that it fills, and the element that each thread must point to.
 struct Reading {
   Layout filled, pointed;
@@ -61,19 +55,19 @@ void publish(ThreadBuilder& b, const Tile& tile) {
 
 Value read_tile(ThreadBuilder& b, Value start, const Tile& tile, const Layout& layout, const Shift& shift) {
   const Reading reading = plan_reading(tile, layout);
-  const Value block = b.load_shared(addresses(b, start, tile, reading.pointed, shift), reading.access);
+  const Value block = b.load_shared(b.address(start, tile.swizzled(), reading.pointed, shift), reading.access);
   return exchange(b, {block}, reading.filled, layout).front();
 }
 
 void write_tile(ThreadBuilder& b, Value start, const Tile& tile, const Layout& layout, Value block) {
   const auto [ordered, pointed, access] = by_vectors(tile, layout);
-  b.write_shared(Opcode::store, addresses(b, start, tile, pointed), b.owned(b.filled(int1, 1, block), ordered),
+  b.write_shared(Opcode::store, b.address(start, tile.swizzled(), pointed), b.owned(b.filled(int1, 1, block), ordered),
                  exchange(b, {block}, layout, ordered).front(), access.width);
   publish(b, tile);
 }
 
 void copy_tile(ThreadBuilder& b, Value start, const Tile& tile, const Layout& layout, const Source& source) {
-  const Value to = addresses(b, start, tile, layout);
+  const Value to = b.address(start, tile.swizzled(), layout);
   const Value all = b.filled(int1, 1, to);
   Op copy{Opcode::copy_async, {source.pointers, source.mask, b.owned(source.other ? source.mask : all, layout), to}};
   copy.access.width = source.width;

@@ -131,13 +131,19 @@ class Lowering {
   }
 
   /// Whether two threads that load one address could get different values, and so disagree about a branch.
-  bool may_race(const Op& load) const {
-    if (load.access.steady && !steering_[load.result()]) return false;
+  bool may_race(const Op& load) {
+    if (load.access.steady && !steers(load.result())) return false;
     const bool writes_any = llvm::any_of(effects_.parameters, [](Effect effect) { return effect.writes; });
     return !load.access.order.empty() || load.access.cache == "cv" || effects_.unknown.writes ||
            llvm::any_of(origins_[load.operands[0]], [&](Value origin) {
              return origin == unknown_origin ? writes_any : effects_.parameters[parameter_index(old_, origin)].writes;
            });
+  }
+
+  /// Only pipelined loads ask, so most kernels never pay for the analysis.
+  bool steers(Value value) {
+    if (steering_.empty()) steering_ = find_steering(old_);
+    return steering_[value];
   }
 
   bool is_used(Value value) const { return uses_[value] > 0; }
@@ -150,7 +156,7 @@ class Lowering {
   std::vector<const Op*> definitions_ = find_definitions(old_);
   Patterns patterns_ = find_unhinted_patterns(old_);
   std::vector<int> uses_ = count_uses(old_);
-  std::vector<bool> steering_ = find_steering(old_);
+  std::vector<bool> steering_;
   std::vector<Value> lowered_;
 };
 
