@@ -13,9 +13,10 @@ add_compile_options(-Wall -Wextra $<$<BOOL:${TEGULA_WARNINGS_AS_ERRORS}>:-Werror
 add_compile_options("$<$<CXX_COMPILER_ID:GNU>:-Wno-restrict;-Wno-maybe-uninitialized>")
 add_link_options(LINKER:--as-needed)
 
-# A layer of the library. Its sources may include private headers by their path from the root, and LLVM's and fmt's.
+# A layer of the library, from all the sources in its folder. They may include private headers by their path from the root, and LLVM's and fmt's.
 function(tegula_add_layer name)
-  add_library(${name} STATIC ${ARGN})
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+  add_library(${name} STATIC ${sources})
   target_compile_features(${name} PUBLIC cxx_std_20)
   target_include_directories(${name} PUBLIC ${PROJECT_SOURCE_DIR}/include)
   target_link_libraries(${name} PRIVATE tegula_internals)

@@ -21,6 +21,7 @@ Const Argument::value() const {
     case Kind::number: return ir::decode(bits_, dtype_.is_floating() ? float64 : dtype_);
     case Kind::dtype: return dtype_;
     case Kind::string: return std::string(static_cast<const char*>(data_), size());
+    case Kind::expression: return Expression{{static_cast<const char*>(data_), size()}};
     case Kind::tuple: {
       Const::Tuple items;
       for (std::size_t i = 0; i < size(); ++i) items.push_back(item(i).value());
@@ -46,13 +47,15 @@ Argument scalar(const Const& value, DType dtype) {
   return number;
 }
 
+const Argument* Arguments::find(std::string_view name) const {
+  const auto found = std::ranges::find(names_, name);
+  return found == names_.end() ? nullptr : values_[found - names_.begin()];
+}
+
 const Argument& Arguments::operator[](std::string_view name) const {
-  for (std::size_t i = 0; i < names_.size(); ++i) {
-    if (names_[i] != name) continue;
-    if (!values_[i]) fail("'{}' has no value yet", name);
-    return *values_[i];
-  }
-  fail("there is no parameter '{}', only {}", name, join(names_));
+  if (const Argument* found = find(name)) return *found;
+  if (std::ranges::count(names_, name) > 0) fail("'{}' has no value yet", name);
+  fail("there is no parameter '{}', only {}", name, joined(names_));
 }
 
 }  // namespace tegula

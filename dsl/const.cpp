@@ -21,7 +21,8 @@ struct Speller {
   std::string operator()(None) const { return "None"; }
   std::string operator()(bool value) const { return value ? "True" : "False"; }
   std::string operator()(const std::string& text) const { return sformat("'{}'", text); }
-  std::string operator()(const Const::Tuple& items) const { return sformat("({})", join(items)); }
+  std::string operator()(const Expression& expression) const { return expression.text; }
+  std::string operator()(const Const::Tuple& items) const { return sformat("({})", joined(items)); }
   std::string operator()(double value) const {
     const std::string text = sformat("{}", value);
     return text.find_first_of(".en") == std::string::npos ? text + ".0" : text;

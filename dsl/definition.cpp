@@ -20,7 +20,7 @@ const Const& Config::operator[](std::string_view name) const {
 }
 
 std::string to_string(const Config& config) {
-  return join(config.entries, [](const Config::Entry& entry) { return sformat("{}={}", entry.name, entry.value); });
+  return joined(config.entries, [](const Config::Entry& entry) { return sformat("{}={}", entry.name, entry.value); });
 }
 
 std::vector<std::string> detail::parameter_names(std::string_view declarations) {

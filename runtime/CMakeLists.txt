@@ -1,25 +1,2 @@
-tegula_add_layer(tegula_runtime
-  array.cpp
-  binding.cpp
-  cpu/blocks.cpp
-  cpu/compute.cpp
-  cpu/dot.cpp
-  cpu/frame.cpp
-  cpu/heap.cpp
-  cpu/interpreter.cpp
-  cpu/lockstep.cpp
-  cpu/memory.cpp
-  cpu/program.cpp
-  cpu/threads.cpp
-  cuda/context.cpp
-  cuda/driver.cpp
-  cuda/module.cpp
-  cuda/nvrtc.cpp
-  device.cpp
-  dispatcher.cpp
-  interface.cpp
-  kernel.cpp
-  tuner.cpp
-  variant.cpp
-)
+tegula_add_layer(tegula_runtime)
 target_link_libraries(tegula_runtime PUBLIC tegula_codegen PRIVATE Threads::Threads ${CMAKE_DL_LIBS})

@@ -11,11 +11,12 @@ namespace tegula {
 View::View(const void* data, DType dtype, const Shape& shape, Device device)
     : data_(const_cast<void*>(data)), dtype_(dtype), device_(device), rank_(shape.size()) {
   if (dtype.is_ptr()) fail("an array cannot hold {}: keep addresses as int64", dtype);
-  if (shape.size() > max_rank) fail("an array has at most {} dimensions, but the shape is [{}]", max_rank, join(shape));
+  if (shape.size() > max_rank)
+    fail("an array has at most {} dimensions, but the shape is [{}]", max_rank, joined(shape));
   std::int64_t total = dtype.itemsize();
   for (const std::int64_t length : shape) {
-    if (length < 0) fail("the shape [{}] has a negative length", join(shape));
-    if (__builtin_mul_overflow(total, length, &total)) fail("the shape [{}] is too large", join(shape));
+    if (length < 0) fail("the shape [{}] has a negative length", joined(shape));
+    if (__builtin_mul_overflow(total, length, &total)) fail("the shape [{}] is too large", joined(shape));
   }
   std::copy(shape.begin(), shape.end(), shape_.begin());
 }
@@ -33,7 +34,7 @@ View View::slice(std::int64_t first, std::int64_t count) const {
 
 View View::reshape(const Shape& shape) const {
   const View reshaped(data_, dtype_, shape, device_);
-  if (reshaped.size() != size()) fail("cannot reshape {} elements to [{}]", size(), join(shape));
+  if (reshaped.size() != size()) fail("cannot reshape {} elements to [{}]", size(), joined(shape));
   return reshaped;
 }
 

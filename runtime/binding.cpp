@@ -27,7 +27,7 @@ void add_to_key(Key& key, const Argument& argument, bool by_value) {
   if (kind == Kind::number && by_value) {
     add_bytes(key, dtype.is_floating() ? float64 : dtype.is_bool() || dtype == uint64 ? dtype : int64);
     add_bytes(key, argument.bits());
-  } else if (kind == Kind::string) {
+  } else if (kind == Kind::string || kind == Kind::expression) {
     add_bytes(key, argument.size());
     key.append(llvm::StringRef(static_cast<char*>(argument.data()), argument.size()));
   } else if (kind == Kind::tuple) {
@@ -46,7 +46,18 @@ codegen::DotMethod best_dot() {
   return name == "mma" ? codegen::DotMethod::mma : codegen::DotMethod::fma;
 }
 
-RunTimeType run_time_type(const Argument& argument) { return argument.is_none() ? RunTimeType() : argument.dtype(); }
+bool is_run_time(const Argument& argument) {
+  return argument.kind() == Kind::number || argument.kind() == Kind::pointer;
+}
+
+Formal formal_of(const Argument& argument) {
+  if (argument.is_none()) return Formal(std::in_place_type<RunTimeType>);
+  if (is_run_time(argument)) return Formal(std::in_place_type<RunTimeType>, argument.dtype());
+  if (argument.kind() != Kind::tuple) return Formal(std::in_place_type<Const>, argument.value());
+  std::vector<Formal> items;
+  for (std::size_t i = 0; i < argument.size(); ++i) items.push_back(formal_of(argument.item(i)));
+  return Formal(std::in_place_type<std::vector<Formal>>, std::move(items));
+}
 
 }  // namespace
 
@@ -138,6 +149,7 @@ void Binding::add_variant_key(Key& key, bool specialized) const {
     add_to_key(key, *slots_[slot], declared[slot].kind == ParameterKind::constant);
   }
   add_bytes(key, warps_);
+  add_bytes(key, request_.debug);
   if (specialized) add_bytes(key, stages_);
   for (std::size_t i = 0; specialized && i < specializations_.size(); ++i) add_bytes(key, specializations_[i]);
 }
@@ -145,20 +157,23 @@ void Binding::add_variant_key(Key& key, bool specialized) const {
 Signature Binding::signature() const {
   Signature signature;
   for (auto [parameter, value] : llvm::zip(interface_.definition.parameters, slots_)) {
-    if (parameter.kind == ParameterKind::tensor) {
-      signature.emplace_back(std::in_place_index<0>, run_time_type(*value));
-    } else if (parameter.kind == ParameterKind::tuple) {
-      auto& items = std::get<1>(signature.emplace_back(std::in_place_index<1>));
-      for (std::size_t i = 0; i < value->size(); ++i) items.push_back(run_time_type(value->item(i)));
+    if (parameter.kind != ParameterKind::constant) {
+      signature.push_back(formal_of(*value));
     } else {
       try {
-        parameter.check(std::get<Const>(signature.emplace_back(std::in_place_index<2>, value->value())));
+        const Const constant = value->value();
+        if (parameter.check) parameter.check(constant);
+        signature.emplace_back(std::in_place_type<Const>, constant);
       } catch (const Error& error) {
         interface_.refuse("'{}': {}", parameter.name, error.what());
       }
     }
   }
   return signature;
+}
+
+ir::Function Binding::trace() const {
+  return tegula::trace(interface_.definition, signature(), {.warps = warps_, .debug = request_.debug});
 }
 
 codegen::Options Binding::options(int architecture) const {

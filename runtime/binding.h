@@ -11,7 +11,7 @@ namespace tegula {
 /// Bytes that stand for a variant or a tuning result.
 using Key = llvm::SmallString<2048>;
 
-/// A request completed by a config, the defaults and the heuristics. Only `signature` and `options` allocate.
+/// A request completed by a config, the defaults and the heuristics. Only `trace` and `options` allocate.
 class Binding {
  public:
   Binding(const Request& request, std::size_t config);
@@ -25,13 +25,15 @@ class Binding {
 
   /// The named arguments' values, every pointer's dtype, and the tuned names that the caller pinned.
   void add_tuning_key(Key& key) const;
-  /// Everything that `signature` and, if `specialized`, `options` depend on.
+  /// Everything that `trace` and, if `specialized`, `options` depend on.
   void add_variant_key(Key& key, bool specialized) const;
-  Signature signature() const;
+  /// Runs the kernel's body for these types and constants.
+  ir::Function trace() const;
   codegen::Options options(int architecture) const;
 
  private:
   void collect(const detail::Parameter& parameter, const Argument& value);
+  Signature signature() const;
   int option(std::size_t slot, int least) const;
 
   const Request& request_;

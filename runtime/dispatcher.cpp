@@ -102,7 +102,7 @@ std::size_t Dispatcher::choose_config(const Launch& launch, bool narrowly) {
     const auto explain = [&](const Candidate& candidate) {
       return sformat("\n  {{{}}}: {}", interface_.definition.tuning.configs[candidate.config], candidate.unfit);
     };
-    interface_.refuse("no config fits:{}", join(candidates, explain, ""));
+    interface_.refuse("no config fits:{}", joined(candidates, explain, ""));
   }
   // Nothing can be timed during a capture, so that choice is not kept.
   const std::lock_guard writing(maps_mutex_);
@@ -145,8 +145,7 @@ void Dispatcher::prepare(llvm::MutableArrayRef<Candidate> candidates, Device dev
     const Key key = key_of(candidate);
     if (find(compiled_, key) || fresh.count(key)) continue;
     Compiled& entry = fresh[key];
-    attempt(entry.unfit,
-            [&] { entry.variant.emplace(interface_.definition, *candidate.binding, device, candidate.grid); });
+    attempt(entry.unfit, [&] { entry.variant.emplace(*candidate.binding, device, candidate.grid); });
     if (entry.variant) traced.push_back(&entry);
   }
   in_parallel(traced.size(), [&](std::size_t i) { attempt(traced[i]->unfit, [&] { traced[i]->variant->compile(); }); });

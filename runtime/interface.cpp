@@ -1,5 +1,7 @@
 #include "runtime/interface.h"
 
+#include <cstdlib>
+
 namespace tegula {
 
 using Kind = Argument::Kind;
@@ -8,6 +10,13 @@ namespace {
 
 constexpr int default_warps = 4;
 constexpr int default_stages = 3;
+
+bool is_debug_mode() {
+  const char* setting = std::getenv("TEGULA_DEBUG");
+  const std::string_view text = setting ? setting : "";
+  if (!text.empty() && text != "0" && text != "1") fail("TEGULA_DEBUG is '{}', but must be 0 or 1", text);
+  return text == "1";
+}
 
 }  // namespace
 
@@ -18,6 +27,7 @@ Interface::Interface(detail::Definition defined) : definition(std::move(defined)
   }
   warps = slot("num_warps", {});
   stages = slot("num_stages", {});
+  debug = definition.debug || is_debug_mode();
 
   const auto resolve = [&](const Config& config, std::string_view role) {
     Settings settings;
@@ -41,12 +51,12 @@ Interface::Interface(detail::Definition defined) : definition(std::move(defined)
 
 std::size_t Interface::slot(std::string_view name, std::string_view role) const {
   const auto found = llvm::find(names, name);
-  if (found == names.end()) refuse("{} names '{}', but the parameters are {}", role, name, join(names));
+  if (found == names.end()) refuse("{} names '{}', but the parameters are {}", role, name, joined(names));
   return found - names.begin();
 }
 
 Request::Request(const Interface& kernel, std::span<const NamedArgument> arguments)
-    : interface(kernel), slots(kernel.names.size()) {
+    : interface(kernel), slots(kernel.names.size()), debug(kernel.debug) {
   std::size_t position = 0;
   for (const auto& [name, value] : arguments) {
     if ((name == "stream" || name == "device") && !llvm::is_contained(kernel.names, name)) {
@@ -55,6 +65,11 @@ Request::Request(const Interface& kernel, std::span<const NamedArgument> argumen
       }
       if (value.kind() == Kind::stream) stream = value.data();
       note_device(value, name);
+      continue;
+    }
+    if (name == "debug" && !llvm::is_contained(kernel.names, name)) {
+      if (value.kind() != Kind::number || !value.dtype().is_int()) kernel.refuse("'debug' must be true or false");
+      debug = value.bits() != 0;
       continue;
     }
     if (name.empty() && position == kernel.definition.parameters.size()) {

@@ -38,6 +38,8 @@ struct Interface {
   std::vector<std::size_t> key;
   std::vector<std::size_t> tuned;
   std::size_t warps = 0, stages = 0;
+  /// The definition's own, or TEGULA_DEBUG's.
+  bool debug = false;
 };
 
 using Slots = ir::SmallVector<const Argument*, usual_parameters>;
@@ -51,6 +53,7 @@ struct Request {
   /// That of the arrays, or the one asked for.
   std::optional<Device> device;
   void* stream = nullptr;
+  bool debug;
 
  private:
   void note_device(const Argument& argument, std::string_view name);

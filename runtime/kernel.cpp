@@ -9,8 +9,8 @@
 namespace tegula {
 namespace {
 
-std::string emit_binding(const detail::Definition& definition, const Binding& binding, const EmitOptions& options) {
-  const ir::Function function = trace(definition, binding.signature());
+std::string emit_binding(const Binding& binding, const EmitOptions& options) {
+  const ir::Function function = binding.trace();
   if (options.as == Stage::ir) return to_string(function);
   const codegen::Lowered lowered = codegen::lower(function, binding.options(options.arch));
   codegen::check_fits(lowered, options.arch);
@@ -47,6 +47,10 @@ Kernel Kernel::defaults(const Config& values) const {
 
 Kernel Kernel::heuristics(const std::vector<Heuristic>& heuristics) const {
   detail::Definition changed = dispatcher().interface().definition;
+  const auto is_replaced = [&](const Heuristic& old) {
+    return llvm::any_of(heuristics, [&](const Heuristic& given) { return given.name == old.name; });
+  };
+  llvm::erase_if(changed.heuristics, is_replaced);
   llvm::append_range(changed.heuristics, heuristics);
   return Kernel(std::move(changed));
 }
@@ -61,12 +65,17 @@ Kernel Kernel::do_not_specialize(const std::vector<std::string>& names) const {
   return Kernel(std::move(changed));
 }
 
+std::vector<std::string> Kernel::parameters() const {
+  const Interface& interface = dispatcher().interface();
+  return ir::ArrayRef<std::string>(interface.names).take_front(interface.definition.parameters.size());
+}
+
 std::string Kernel::emit_named(const EmitOptions& options, std::span<const NamedArgument> arguments) const {
   const Interface& interface = dispatcher().interface();
   const Request request(interface, arguments);
   for (std::size_t config = 0;; ++config) {
     try {
-      return emit_binding(interface.definition, Binding(request, config), options);
+      return emit_binding(Binding(request, config), options);
     } catch (const Unfit&) {
       if (config + 1 == interface.configs.size()) throw;
     }

@@ -2,10 +2,10 @@
 
 namespace tegula {
 
-Variant::Variant(const detail::Definition& definition, const Binding& binding, Device device, Grid grid)
+Variant::Variant(const Binding& binding, Device device, Grid grid)
     : device_(device),
       options_(binding.options(device.properties().architecture)),
-      function_(trace(definition, binding.signature())),
+      function_(binding.trace()),
       effects_(codegen::find_effects(function_, codegen::find_origins(function_))) {
   options_.sliced_grid = cuda::needs_slices(grid);
 }

@@ -15,7 +15,7 @@ inline bool is_empty(Grid grid) { return grid.x == 0 || grid.y == 0 || grid.z ==
 class Variant {
  public:
   /// Traces.
-  Variant(const detail::Definition& definition, const Binding& binding, Device device, Grid grid);
+  Variant(const Binding& binding, Device device, Grid grid);
   void compile();
   /// On a GPU, needs its context.
   void load();

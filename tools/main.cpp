@@ -38,7 +38,7 @@ std::string check_number(const std::string& text) {
 auto check_extension(const std::vector<std::string>& known) {
   return [known](const std::string& path) {
     const bool is_known = std::ranges::find(known, extension(path)) != known.end();
-    return is_known ? "" : sformat("'{}' does not end in one of {}", path, join(known));
+    return is_known ? "" : sformat("'{}' does not end in one of {}", path, joined(known));
   };
 }
 
@@ -144,7 +144,8 @@ int run(int argc, char** argv) {
     if (const auto chosen = app.get_subcommands(); !chosen.empty()) {
       tell(sformat("{} (see tegula {} --help)", error.what(), chosen[0]->get_name()));
     } else {
-      const std::string commands = join(app.get_subcommands({}), [](const CLI::App* each) { return each->get_name(); });
+      const std::string commands =
+          joined(app.get_subcommands({}), [](const CLI::App* each) { return each->get_name(); });
       tell(argc > 1 ? sformat("'{}' is not one of the commands {} (see tegula --help)", argv[1], commands)
                     : sformat("give one of the commands {} (see tegula --help)", commands));
     }

@@ -29,7 +29,7 @@ Expression infix(const Expression& a, std::string_view sign, const Expression& b
 }
 
 Expression call(std::string_view function, ArrayRef<Expression> arguments) {
-  return {sformat("{}({})", function, join(arguments, [](const Expression& x) { return x.text; }))};
+  return {sformat("{}({})", function, joined(arguments, [](const Expression& x) { return x.text; }))};
 }
 
 Expression number(std::int64_t value) { return {std::to_string(value), value < 0 ? Binding::cast : Binding::primary}; }
@@ -190,7 +190,7 @@ Expression spell(const Function& function, const Op& op, ArrayRef<Expression> op
       return call(sformat("{}<{}>", prelude.use("bit_cast"), c_type(dtype)), operands);
     case Opcode::offset: return infix(operands[0], "+", as_number(operands[1], last));
     case Opcode::linear: return spell_linear(operands[0], op.numbers);
-    case Opcode::descriptor: return call(sformat("{}<{}>", prelude.use("descriptor"), join(op.numbers)), operands);
+    case Opcode::descriptor: return call(sformat("{}<{}>", prelude.use("descriptor"), joined(op.numbers)), operands);
     case Opcode::shared_buffer:
       return call(sformat("{}<{}>", prelude.use("shared_memory"), c_type(dtype.element_ty())),
                   number(SharedBuffer::from(op).offset));

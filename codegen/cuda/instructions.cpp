@@ -25,7 +25,7 @@ void emit_access(Scope& scope, const Op& op) {
   const std::string pointer = text(op.operands[0]);
   const std::string mask = text(op.operands[1]);
   if (op.is_atomic()) {
-    const std::string values = join(ArrayRef<Value>(op.operands).drop_front(2), text);
+    const std::string values = joined(ArrayRef<Value>(op.operands).drop_front(2), text);
     const std::string call = sformat("{}({}, {}, {})", function, pointer, values, mask);
     return scope.uses(op.result()) > 0 ? scope.define(op.result(), call) : scope.for_registers(count, call + ";");
   }
@@ -37,7 +37,7 @@ void emit_access(Scope& scope, const Op& op) {
 
 void emit_copy_async(Scope& scope, const Op& op) {
   const std::string arguments =
-      join(std::array{3, 0, 1, 2}, [&](int index) { return scope.at(op.operands[index]).text; });
+      joined(std::array{3, 0, 1, 2}, [&](int index) { return scope.at(op.operands[index]).text; });
   const std::string call = sformat("{}<{}>({});", scope.prelude.use("copy_async"), op.access.width, arguments);
   scope.for_registers(scope.size(op.operands[0]), call, op.access.width);
 }
@@ -79,7 +79,7 @@ void emit_multiply(Scope& scope, const Op& op, bool in_flight) {
 
   const std::string function = scope.prelude.use(multiply, is_descriptor(op.operands[0]));
   if (is_wgmma) emit_call(scope, "begin_products");
-  scope.for_registers(multiply.steps(), sformat("{}({});", function, join(arguments)));
+  scope.for_registers(multiply.steps(), sformat("{}({});", function, joined(arguments)));
   if (is_wgmma) emit_call(scope, "commit_products");
 }
 

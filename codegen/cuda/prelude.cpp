@@ -80,7 +80,7 @@ std::string operand_type(DType dtype) { return dtype == float32 ? "tf32" : dtype
 
 /// "{%0, %1, %2, %3}".
 std::string placeholders(int first, int end) {
-  return "{" + join(llvm::seq(first, end), [](int number) { return sformat("%{}", number); }) + "}";
+  return "{" + joined(llvm::seq(first, end), [](int number) { return sformat("%{}", number); }) + "}";
 }
 
 }  // namespace
@@ -173,7 +173,7 @@ std::string Prelude::text() const {
   for (const Paragraph* paragraph : chosen) text += paragraph->text;
   text += "}  // namespace tl\n\n";
   if (instances_.empty()) return text;
-  return sformat("{}namespace tl {{\n{}\n}}  // namespace tl\n\n", text, join(instances_, std::identity(), "\n"));
+  return sformat("{}namespace tl {{\n{}\n}}  // namespace tl\n\n", text, joined(instances_, std::identity(), "\n"));
 }
 
 }  // namespace tegula::codegen

@@ -11,7 +11,7 @@ int Type::first_bit(int axis) const {
 }
 
 std::string to_string(const Type& type) {
-  return type.is_scalar() ? to_string(type.dtype) : sformat("{}[{}]", type.dtype, join(type.shape));
+  return type.is_scalar() ? to_string(type.dtype) : sformat("{}[{}]", type.dtype, joined(type.shape));
 }
 
 bool Region::holds(const Op* op) const {

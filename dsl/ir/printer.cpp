@@ -30,11 +30,11 @@ class Printer {
 
  private:
   std::string use(ArrayRef<Value> values) {
-    return join(values, [&](Value value) { return "%" + (names_.count(value) ? names_[value] : "?"); });
+    return joined(values, [&](Value value) { return "%" + (names_.count(value) ? names_[value] : "?"); });
   }
 
   std::string define(ArrayRef<Value> values) {
-    return join(values, [&](Value value) {
+    return joined(values, [&](Value value) {
       if (!names_.count(value)) names_[value] = std::to_string(next_name_++);
       return sformat("{}: {}", use(value), function_.type(value));
     });
@@ -56,7 +56,7 @@ class Printer {
     if (op.opcode == Opcode::constant) {
       text_ += sformat(" {}", decode(op.numbers[0], function_.dtype(op.result())));
     } else if (!op.numbers.empty()) {
-      text_ += sformat(" [{}]", join(op.numbers));
+      text_ += sformat(" [{}]", joined(op.numbers));
     }
     for (const Region& region : op.regions) print(region, indent);
     text_ += "\n";

@@ -90,7 +90,7 @@ Tensor permute(const Operand& x, const std::vector<int>& dims) {
     permuted.shape.push_back(type.shape[axis]);
   }
   if (permuted.rank() != type.rank() || order.size() != dims.size()) {
-    refuse("permute: ({}) is not a permutation of the dimensions of {}", join(dims), type);
+    refuse("permute: ({}) is not a permutation of the dimensions of {}", joined(dims), type);
   }
   if (llvm::is_sorted(order)) return x.tensor();
   return as_tensor(builder().make(Opcode::permute, as_value(x), permuted, order));

@@ -12,7 +12,7 @@ Tensor hint(Opcode opcode, const Operand& x, const Shape& values) {
   const Call call(x);
   const ir::Type type = type_of(x);
   if (std::ssize(values) != std::max(type.rank(), 1) || llvm::any_of(values, [](std::int64_t n) { return n <= 0; })) {
-    refuse("{}: {} needs one positive value for each dimension, but got [{}]", opcode, type, join(values));
+    refuse("{}: {} needs one positive value for each dimension, but got [{}]", opcode, type, joined(values));
   }
   return as_tensor(builder().make(opcode, as_value(x), type, values));
 }

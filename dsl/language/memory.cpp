@@ -14,7 +14,7 @@ std::string_view choose(std::string_view option, std::string_view given,
                         std::initializer_list<std::string_view> choices, std::string_view otherwise = {}) {
   if (given.empty()) return otherwise;
   const auto* found = llvm::find(choices, given);
-  if (found == choices.end()) refuse(R"({} is "{}", but must be one of {})", option, given, join(choices));
+  if (found == choices.end()) refuse(R"({} is "{}", but must be one of {})", option, given, joined(choices));
   return found->substr(found->starts_with('.') ? 1 : 0);
 }
 

@@ -98,12 +98,12 @@ ir::Numbers block_shape(std::string_view name, ir::ArrayRef<std::int64_t> length
   int bits = 0;
   for (const std::int64_t length : lengths) {
     if (length <= 0 || (length & (length - 1)) != 0) {
-      refuse("{}: each dimension must be a power of two, but the shape is [{}]", name, join(lengths));
+      refuse("{}: each dimension must be a power of two, but the shape is [{}]", name, joined(lengths));
     }
     bits += ir::log2(length);
   }
   if (bits > ir::log2(ir::max_block_elements)) {
-    refuse<Unfit>("{}: a block of shape [{}] has more than {} elements", name, join(lengths), ir::max_block_elements);
+    refuse<Unfit>("{}: a block of shape [{}] has more than {} elements", name, joined(lengths), ir::max_block_elements);
   }
   return {lengths.begin(), lengths.end()};
 }
@@ -124,7 +124,7 @@ Value broadcast(std::string_view name, Value value, const ir::Numbers& shape) {
   if (padded.size() < shape.size()) padded.insert(padded.begin(), shape.size() - padded.size(), 1);
   const auto stretches = [](std::int64_t from, std::int64_t to) { return from == to || from == 1; };
   if (!std::equal(padded.begin(), padded.end(), shape.begin(), shape.end(), stretches)) {
-    refuse("{}: cannot broadcast {} to the shape [{}]", name, type_of(value), join(shape));
+    refuse("{}: cannot broadcast {} to the shape [{}]", name, type_of(value), joined(shape));
   }
   return builder().broadcast(reshape(value, padded), shape);
 }
@@ -137,7 +137,7 @@ void broadcast_together(std::string_view name, llvm::MutableArrayRef<Value> valu
     for (auto [length, so_far] : llvm::zip(llvm::reverse(shape), llvm::reverse(common))) {
       if (length != so_far && length != 1 && so_far != 1) {
         refuse("{}: cannot broadcast the shapes of {} together", name,
-               join(
+               joined(
                    values, [](Value each) { return to_string(type_of(each)); }, " and "));
       }
       so_far = std::max(so_far, length);

@@ -26,31 +26,30 @@ std::string_view explain(Content::State state) {
   }
 }
 
-Tensor new_parameter(Trace& trace, std::string name, RunTimeType dtype) {
-  if (!dtype) return None{};
+detail::Traced new_parameter(Trace& trace, std::string name, const Formal& formal) {
+  if (const auto* constant = std::get_if<Const>(&formal))
+    return {decltype(detail::Traced::held)(std::in_place_type<Const>, *constant)};
+  if (const auto* formals = std::get_if<std::vector<Formal>>(&formal)) {
+    std::vector<detail::Traced> items;
+    for (const Formal& item : *formals)
+      items.push_back(new_parameter(trace, sformat("{}[{}]", name, items.size()), item));
+    return {std::move(items)};
+  }
+  const RunTimeType dtype = std::get<RunTimeType>(formal);
+  if (!dtype) return {Tensor(None{})};
   ir::Function& function = trace.builder.function();
   function.parameter_names.push_back(std::move(name));
-  return trace.tensor(trace.builder.region().arguments.emplace_back(function.new_value({*dtype})));
+  return {trace.tensor(trace.builder.region().arguments.emplace_back(function.new_value({*dtype})))};
 }
 
 }  // namespace
 
-ir::Function trace(const detail::Definition& definition, const Signature& signature) {
+ir::Function trace(const detail::Definition& definition, const Signature& signature, const TraceOptions& options) {
   ir::Function function{definition.name, definition.location};
-  Trace trace(function);
+  Trace trace(function, options);
   std::vector<detail::Traced> arguments;
-  for (auto [parameter, entry] : llvm::zip(definition.parameters, signature)) {
-    if (const auto* dtype = std::get_if<RunTimeType>(&entry)) {
-      arguments.emplace_back(new_parameter(trace, parameter.name, *dtype));
-    } else if (const auto* dtypes = std::get_if<std::vector<RunTimeType>>(&entry)) {
-      std::vector<Tensor> items;
-      for (const RunTimeType& item : *dtypes) {
-        items.push_back(new_parameter(trace, sformat("{}[{}]", parameter.name, items.size()), item));
-      }
-      arguments.emplace_back(std::move(items));
-    } else {
-      arguments.emplace_back(std::in_place_type<Const>, std::get<Const>(entry));
-    }
+  for (auto [parameter, formal] : llvm::zip(definition.parameters, signature)) {
+    arguments.push_back(new_parameter(trace, parameter.name, formal));
   }
   definition.body(arguments);
   trace.report_fault();
@@ -59,8 +58,12 @@ ir::Function trace(const detail::Definition& definition, const Signature& signat
   return function;
 }
 
-Trace::Trace(ir::Function& function)
-    : builder(function), variables(function), serial_(++traces_made), outer_(std::exchange(active_trace, this)) {
+Trace::Trace(ir::Function& function, const TraceOptions& given)
+    : options(given),
+      builder(function),
+      variables(function),
+      serial_(++traces_made),
+      outer_(std::exchange(active_trace, this)) {
   builder.location = function.location;
   builder.open();
 }
@@ -108,7 +111,7 @@ void Trace::destroy(const Tensor& tensor) {
 }
 
 void Trace::note_fault(Location at, std::string_view message) {
-  if (fault_.empty()) fault_ = sformat("{}: {}", at, message);
+  if (fault_.empty()) fault_ = message_at(at, message);
 }
 
 void Trace::report_fault() const {

@@ -13,15 +13,27 @@
 #include "dsl/ir/builder.h"
 #include "dsl/language/variables.h"
 #include "dsl/support/format.h"
+#include "dsl/support/site.h"
 
 namespace tegula {
 
-/// What a kernel is traced for: by parameter, a run-time type (none for None), a tuple of those, or a constant.
+/// None has no type.
 using RunTimeType = std::optional<DType>;
-using Signature = std::vector<std::variant<RunTimeType, std::vector<RunTimeType>, Const>>;
+
+/// What a kernel is traced for, by parameter: a run-time type, a tuple or a constant.
+struct Formal : std::variant<RunTimeType, std::vector<Formal>, Const> {
+  using variant::variant;
+};
+using Signature = std::vector<Formal>;
+
+struct TraceOptions {
+  int warps = 4;
+  /// Whether assertions and overflows are checked.
+  bool debug = false;
+};
 
 /// The function's parameters are the signature's run-time types, in order.
-ir::Function trace(const detail::Definition& definition, const Signature& signature);
+ir::Function trace(const detail::Definition& definition, const Signature& signature, const TraceOptions& options = {});
 
 /// A branch or a loop whose body is being traced.
 struct OpenRegion {
@@ -33,7 +45,7 @@ struct OpenRegion {
 /// The state of the trace that this thread is making.
 class Trace {
  public:
-  explicit Trace(ir::Function& function);
+  explicit Trace(ir::Function& function, const TraceOptions& given = {});
   Trace(const Trace&) = delete;
   Trace& operator=(const Trace&) = delete;
   ~Trace();
@@ -56,6 +68,7 @@ class Trace {
   void note_fault(Location at, std::string_view message);
   void report_fault() const;
 
+  TraceOptions options;
   ir::Builder builder;
   Variables variables;
   std::vector<OpenRegion> regions;
@@ -89,7 +102,7 @@ inline const ir::Type& type_of(ir::Value value) { return builder().type(value); 
 /// Reports a mistake on the user's line.
 template <class Kind = Error, class... A>
 [[noreturn]] void refuse(std::string_view pattern, const A&... arguments) {
-  throw Kind(sformat("{}: {}", builder().location, sformat(pattern, arguments...)));
+  throw Kind(message_at(builder().location, sformat(pattern, arguments...)));
 }
 
 }  // namespace tegula

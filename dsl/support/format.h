@@ -37,7 +37,7 @@ std::string sformat(std::string_view pattern, const A&... arguments) {
 
 /// Each item through `spell`, with the separator between them.
 template <class Range, class Spell>
-std::string join(const Range& items, const Spell& spell, std::string_view separator = ", ") {
+std::string joined(const Range& items, const Spell& spell, std::string_view separator = ", ") {
   std::string text;
   std::string_view before;
   for (const auto& item : items) {
@@ -48,8 +48,8 @@ std::string join(const Range& items, const Spell& spell, std::string_view separa
 }
 
 template <class Range>
-std::string join(const Range& items) {
-  return join(items, [](const auto& item) { return sformat("{}", item); });
+std::string joined(const Range& items) {
+  return joined(items, [](const auto& item) { return sformat("{}", item); });
 }
 
 /// "file:line".

@@ -15,10 +15,11 @@
 
 namespace tegula {
 
-/// One value given to a launch. It refers to strings and tuples without copying them, so it lasts only for the call.
+/// One value given to a launch. It refers to strings, shapes and tuples without copying them, so it lasts only for the
+/// call.
 class Argument {
  public:
-  enum class Kind : std::uint8_t { none, number, pointer, dtype, string, tuple, stream, device };
+  enum class Kind : std::uint8_t { none, number, pointer, dtype, string, expression, tuple, stream, device };
 
   Argument() = default;
   Argument(None) {}
@@ -40,7 +41,8 @@ class Argument {
         dtype_(view.dtype().pointer()),
         device_(view.device()),
         data_(view.data()),
-        bits_(view.bytes()) {}
+        bits_(view.bytes()),
+        shape_(view.shape()) {}
   /// A raw pointer into the memory of the device that runs the launch.
   template <Element T>
   Argument(T* pointer) : kind_(Kind::pointer), dtype_(dtype_of<T>.pointer()), data_(pointer) {}
@@ -48,6 +50,7 @@ class Argument {
   Argument(std::string_view text) : kind_(Kind::string), data_(text.data()), bits_(text.size()) {}
   Argument(const char* text) : Argument(std::string_view(text)) {}
   Argument(const std::string& text) : Argument(std::string_view(text)) {}
+  Argument(const Expression& expression) : Argument(expression.text) { kind_ = Kind::expression; }
   Argument(const Stream& stream) : kind_(Kind::stream), data_(stream.handle()) {}
   template <class Handle>
   requires(!Element<Handle>) Argument(Handle* stream) : Argument(Stream(stream)) {}
@@ -73,6 +76,8 @@ class Argument {
   std::optional<Device> device() const { return device_; }
   /// A view's elements, a string's characters or a tuple's items.
   std::size_t size() const { return kind_ == Kind::pointer ? bits_ / dtype_.element_ty().itemsize() : bits_; }
+  /// A view's shape.
+  std::span<const std::int64_t> shape() const { return shape_; }
   /// A number's bits: an integer extended by its sign, or a float as a double.
   std::uint64_t bits() const { return bits_; }
   /// An item of a tuple.
@@ -92,6 +97,7 @@ class Argument {
   std::optional<Device> device_;
   const void* data_ = nullptr;
   std::uint64_t bits_ = 0;  // a number (floats as double), or a length
+  std::span<const std::int64_t> shape_;
   Argument (*item_)(const void*, std::size_t) = nullptr;
 };
 
@@ -112,6 +118,8 @@ class Arguments {
 
   /// Throws Error if nothing has that name.
   const Argument& operator[](std::string_view name) const;
+  /// Null if nothing has that name, or if it has no value yet.
+  const Argument* find(std::string_view name) const;
 
  private:
   std::span<const std::string> names_;

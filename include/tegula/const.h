@@ -17,18 +17,27 @@ struct None {
   friend constexpr bool operator==(None, None) = default;
 };
 
-/// A compile-time value: None, a boolean, an integer, a float, a dtype, a string, or a tuple of those.
+/// Python text that a loaded kernel evaluates in its own module. It stands for a value that C++ has no type for, such
+/// as a `@triton.jit` function or a member of an enum: `"ACTIVATION"_a = tegula::Expression{"gelu"}`.
+struct Expression {
+  std::string text;
+
+  friend bool operator==(const Expression&, const Expression&) = default;
+};
+
+/// A compile-time value: None, a boolean, an integer, a float, a dtype, a string, an Expression, or a tuple of those.
 class Const {
  public:
   using Tuple = std::vector<Const>;
   /// An integer is held as uint64 only if it is too large for int64.
-  using Variant = std::variant<None, bool, std::int64_t, std::uint64_t, double, DType, std::string, Tuple>;
+  using Variant = std::variant<None, bool, std::int64_t, std::uint64_t, double, DType, std::string, Expression, Tuple>;
 
   Const() = default;
   Const(None) {}
   Const(DType dtype) : value_(dtype) {}
   Const(const char* text) : value_(std::string(text)) {}
   Const(std::string text) : value_(std::move(text)) {}
+  Const(Expression expression) : value_(std::move(expression)) {}
   Const(Tuple items) : value_(std::move(items)) {}
   template <Number T>
   Const(T number) : value_(hold(number)) {}

@@ -34,6 +34,8 @@ struct Config {
   const Const& operator[](std::string_view name) const;
 
   std::vector<Entry> entries;
+  /// Arrays that are filled with zeros before each launch under this config, as a sum that is split needs.
+  std::vector<std::string> zeroed;
 };
 
 /// "BLOCK=2048, num_warps=8".
@@ -43,6 +45,8 @@ struct Tuning {
   std::vector<Config> configs{};
   /// The parameters whose values, with every pointer's dtype, decide when to tune anew.
   std::vector<std::string> key{};
+  /// If given, only the configs that it accepts are tried. It is asked once for each key.
+  std::function<bool(const Config&, const Arguments&)> accepts{};
 };
 
 /// Computes a parameter from the other arguments, at each launch. For a Tensor, an integer is int32 if it fits.
@@ -53,10 +57,13 @@ struct Heuristic {
 
 namespace detail {
 
-enum class ParameterKind { tensor, tuple, constant };
+/// A parameter of Triton source takes `any` argument: numbers and pointers are known at run time, the rest is constant.
+enum class ParameterKind { tensor, tuple, constant, any };
 
-/// What the body gets for one parameter, in the order of ParameterKind.
-using Traced = std::variant<Tensor, std::vector<Tensor>, Const>;
+/// What the body gets for one parameter.
+struct Traced {
+  std::variant<Tensor, std::vector<Traced>, Const> held;
+};
 
 struct Parameter {
   std::string name;
@@ -64,6 +71,8 @@ struct Parameter {
   /// Throws Error if a constant's C++ type cannot hold the value.
   void (*check)(const Const&) = nullptr;
   bool specialize = true;
+  /// If given, a number is converted to this type.
+  std::optional<DType> dtype{};
 };
 
 struct Definition {
@@ -74,6 +83,10 @@ struct Definition {
   Tuning tuning{};
   Config defaults{};
   std::vector<Heuristic> heuristics{};
+  /// Whether each launch is in debug mode unless it says otherwise.
+  bool debug = false;
+  /// What could not be read of Triton source's decorators and defaults. It is told if a parameter has no value.
+  std::string unread{};
 };
 
 /// The names in the text of a C++ parameter list.
@@ -104,10 +117,14 @@ Parameter parameter(std::string name) {
 
 template <class T>
 decltype(auto) unpack(Traced& traced) {
-  if constexpr (is_run_time<T>) {
-    return std::get<T>(traced);
+  if constexpr (std::same_as<T, Tensor>) {
+    return std::get<Tensor>(traced.held);
+  } else if constexpr (is_run_time<T>) {
+    std::vector<Tensor> items;
+    for (Traced& item : std::get<std::vector<Traced>>(traced.held)) items.push_back(unpack<Tensor>(item));
+    return items;
   } else {
-    return constant_as<T>(std::get<Const>(traced));
+    return constant_as<T>(std::get<Const>(traced.held));
   }
 }
 

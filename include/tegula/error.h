@@ -4,10 +4,16 @@
 
 namespace tegula {
 
+namespace detail {
+struct Site;
+}  // namespace detail
+
 /// A line of the user's source. As a default argument, `Location::current()` is the caller's line.
 struct Location {
   const char* file = "";
   int line = 0;
+  /// In Triton source, the text there and the calls that led to it.
+  const detail::Site* site = nullptr;
 
   static constexpr Location current(const char* file = __builtin_FILE(), int line = __builtin_LINE()) {
     return {file, line};

@@ -30,8 +30,9 @@ struct Grid {
   std::int64_t x, y, z;
 };
 
-/// A stage of compilation. The last two need NVRTC, and none needs a GPU.
-enum class Stage { ir, cuda, ptx, cubin };
+/// A stage of compilation, or a report on what the compiler made of each line. None needs a GPU. `ptx` and `cubin`
+/// need NVRTC, and so do the report's registers and spills.
+enum class Stage { ir, cuda, ptx, cubin, report };
 
 struct EmitOptions {
   Stage as = Stage::cuda;
@@ -52,6 +53,12 @@ struct GridFunction {
 inline NamedArgument named(const NamedArgument& argument) { return argument; }
 inline NamedArgument named(const Argument& argument) { return {{}, argument}; }
 
+template <class... A>
+std::array<NamedArgument, sizeof...(A)> listed(const A&... arguments) {
+  return {named(arguments)...};
+}
+inline std::span<const NamedArgument> listed(const std::vector<NamedArgument>& arguments) { return arguments; }
+
 }  // namespace detail
 
 /// A kernel with its compiled variants and tuning results, which its copies share. Any thread may launch it.
@@ -65,8 +72,8 @@ class Kernel {
   explicit constexpr Kernel(const Kernel& (*make)()) : make_(make) {}
 
   /// `kernel[grid](arguments...)` launches. Arguments go by position or by name, and the names `num_warps`,
-  /// `num_stages`, `stream` and `device` set options. It gives the chosen one of the kernel's configs, whose values
-  /// apply wherever the call gives none.
+  /// `num_stages`, `debug`, `stream` and `device` set options. A single `std::vector<NamedArgument>` stands for all of
+  /// them. It gives the chosen one of the kernel's configs, whose values apply wherever the call gives none.
   [[nodiscard]] auto operator[](Grid grid) const {
     const auto constant = [grid](const Arguments&) { return grid; };
     return Launcher<decltype(constant)>(*this, constant);
@@ -81,15 +88,18 @@ class Kernel {
   [[nodiscard]] Kernel autotune(Tuning tuning) const;
   /// This kernel, with values for the parameters that a launch leaves out.
   [[nodiscard]] Kernel defaults(const Config& values) const;
-  /// This kernel, with parameters that are computed at each launch, in order.
+  /// This kernel, with parameters that are computed at each launch, in order. They replace those of the same names.
   [[nodiscard]] Kernel heuristics(const std::vector<Heuristic>& heuristics) const;
   /// This kernel, compiled once for all values and alignments of these parameters.
   [[nodiscard]] Kernel do_not_specialize(const std::vector<std::string>& names) const;
 
+  /// The names of the parameters, in order.
+  [[nodiscard]] std::vector<std::string> parameters() const;
+
   /// What a launch with these arguments compiles to, under the first config that fits.
   template <class... A>
   [[nodiscard]] std::string emit(const EmitOptions& options, const A&... arguments) const {
-    return emit_named(options, std::array<NamedArgument, sizeof...(A)>{detail::named(arguments)...});
+    return emit_named(options, detail::listed(arguments...));
   }
 
  private:
@@ -103,7 +113,7 @@ class Kernel {
       const auto call = [](const void* grid, const Arguments& all) -> Grid {
         return (*static_cast<const F*>(grid))(all);
       };
-      return kernel_.launch({&grid_, call}, std::array<NamedArgument, sizeof...(A)>{detail::named(arguments)...});
+      return kernel_.launch({&grid_, call}, detail::listed(arguments...));
     }
 
    private:

@@ -6,3 +6,4 @@
 #include <tegula/kernel.h>
 #include <tegula/kernels.h>
 #include <tegula/language.h>
+#include <tegula/load.h>

@@ -51,7 +51,7 @@ Extent Memory::extent_for(const Op& op, int element, Cell address, int bytes) co
                    (extents_[index].end - begin) / bytes);
   };
   throw Fault{&op, element, sformat("{} out of bounds", op.opcode),
-              origins.empty() ? "the pointer is null" : join(origins, describe_miss, ", or ")};
+              origins.empty() ? "the pointer is null" : joined(origins, describe_miss, ", or ")};
 }
 
 template <class T>

@@ -124,7 +124,7 @@ void Program::copy(ArrayRef<Value> sources, ArrayRef<Value> targets) {
     std::copy_n(frame_[source], frame_.size(source), frame_[target]);
 }
 
-std::string Program::name() const { return sformat("program ({}) of {}", join(id_), frame_.function().name); }
+std::string Program::name() const { return sformat("program ({}) of {}", joined(id_), frame_.function().name); }
 
 void Program::report(const Fault& fault) const {
   const Type& type = frame_.function().type(fault.op->operands[0]);
@@ -132,7 +132,7 @@ void Program::report(const Fault& fault) const {
   for (int axis = 0; axis < type.rank(); ++axis)
     coordinates.push_back((fault.element >> type.first_bit(axis)) % type.shape[axis]);
   fail("{}: {} in {}{}{}", fault.op->location, fault.what, name(),
-       type.is_scalar() ? "" : sformat(", element [{}]", join(coordinates)),
+       type.is_scalar() ? "" : sformat(", element [{}]", joined(coordinates)),
        fault.detail.empty() ? "" : ": " + fault.detail);
 }
 

@@ -79,7 +79,7 @@ Binary compile(const std::string& source, const std::string& name, int architect
   const Nvrtc& api = *loaded();
   if (!llvm::is_contained(api.architectures, architecture)) {
     fail("NVRTC {}.{} cannot compile for sm_{}, only for {}", api.major, api.minor, architecture,
-         join(api.architectures));
+         joined(api.architectures));
   }
   const std::string target = sformat("--gpu-architecture=sm_{}{}", architecture, architecture == 90 ? "a" : "");
   std::vector<const char*> options = {target.c_str(), "--std=c++17", "-lineinfo", "--ptxas-options=-v"};

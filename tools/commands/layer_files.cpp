@@ -16,14 +16,14 @@ const HostTensor* LayerFiles::find(const std::string& name) {
 
 const HostTensor& LayerFiles::require(const std::string& name) {
   if (const HostTensor* tensor = find(name)) return *tensor;
-  const std::string names = join(contents_.tensors, [](const auto& entry) { return in_quotes(entry.first); });
+  const std::string names = joined(contents_.tensors, [](const auto& entry) { return in_quotes(entry.first); });
   in_.refuse("has no tensor {} (it holds {})", in_quotes(name), names.empty() ? "none" : names);
 }
 
 void LayerFiles::finish(const Safetensors& results) {
   write_safetensors(out_, results);
   out_.commit();
-  if (!unused_.empty()) tell(sformat("tensors that were not used: {}", join(unused_, in_quotes)));
+  if (!unused_.empty()) tell(sformat("tensors that were not used: {}", joined(unused_, in_quotes)));
 }
 
 }  // namespace tegula::tools

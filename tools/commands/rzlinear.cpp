@@ -33,7 +33,7 @@ std::map<std::string, std::string> describe(const kernels::RzLinear& layer, std:
   const auto spell_number = [](auto number) { return sformat("{}", number); };
   return {{settings::features.name, spell_number(features)},
           {settings::chunk.name, sformat("{}x{}", layer.chunk_rows, layer.chunk_columns)},
-          {settings::hash.name, join(layer.hash, spell_number, ",")},
+          {settings::hash.name, joined(layer.hash, spell_number, ",")},
           {settings::scale.name, spell_number(layer.scale)},
           {settings::tf32.name, layer.tf32 ? "true" : "false"}};
 }

@@ -38,6 +38,6 @@ std::size_t checked_bytes(const InputFile& file, DType dtype, const Shape& shape
   return empty ? 0 : size;
 }
 
-std::string spell(const Shape& shape) { return sformat("[{}]", join(shape)); }
+std::string spell(const Shape& shape) { return sformat("[{}]", joined(shape)); }
 
 }  // namespace tegula::tools

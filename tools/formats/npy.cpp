@@ -168,7 +168,7 @@ void write_npy(OutputFile& file, const HostTensor& tensor) {
   if (type == std::end(type_codes)) file.refuse(sformat(".npy has no {}, so use .safetensors", tensor.dtype));
 
   std::string header = sformat("{{'descr': '{}{}', 'fortran_order': False, 'shape': ({}{}), }}",
-                               tensor.dtype.itemsize() == 1 ? '|' : '<', type->first, join(tensor.shape),
+                               tensor.dtype.itemsize() == 1 ? '|' : '<', type->first, joined(tensor.shape),
                                tensor.shape.size() == 1 ? "," : "");
   // The elements start at a multiple of 64 bytes.
   header.append(63 - (signature.size() + 4 + header.size()) % 64, ' ') += '\n';

@@ -14,6 +14,11 @@ Tensor program_id(int axis, Location at = Location::current());
 /// The grid's length along axis 0, 1 or 2, as int32.
 Tensor num_programs(int axis, Location at = Location::current());
 
+/// Renumbers place (i, j) of a grid of `size_i` by `size_j`, so that places in row-major order run down the columns of
+/// groups of `size_g` rows. Neighbouring programs of a matmul then share their operands in the cache.
+std::pair<Tensor, Tensor> swizzle2d(const Operand& i, const Operand& j, const Operand& size_i, const Operand& size_j,
+                                    const Operand& size_g);
+
 /// The int32 values from `start` up to but without `end`.
 Tensor arange(std::int64_t start, std::int64_t end, Location at = Location::current());
 Tensor full(const Shape& shape, const Operand& value, DType dtype);
@@ -27,6 +32,8 @@ Tensor broadcast_to(const Operand& x, const Shape& shape);
 Tensor expand_dims(const Operand& x, int axis);
 /// The same elements in the same row-major order.
 Tensor reshape(const Operand& x, const Shape& shape);
+/// Triton's older name for `reshape`.
+Tensor view(const Operand& x, const Shape& shape);
 Tensor ravel(const Operand& x);
 /// Dimension i of the result is dimension `dims[i]` of x.
 Tensor permute(const Operand& x, const std::vector<int>& dims);

@@ -24,4 +24,18 @@ struct DotOptions {
 /// The result is int32 for int8, fp64 for fp64, and otherwise fp32.
 Tensor dot(const Operand& a, const Operand& b, const Operand& acc = none, const DotOptions& options = {});
 
+struct DotScaledOptions {
+  /// Lets a scale that is NaN count as a number.
+  bool fast_math = false;
+  /// Whether a byte of "e2m1" holds two neighbours along K, or else along M or N.
+  bool lhs_k_pack = true;
+  bool rhs_k_pack = true;
+};
+
+/// a b + acc in fp32, for microscaled operands. A format is "e2m1" (two in a byte), "e4m3", "e5m2", "bf16" or "fp16".
+/// The scales, [M, K / 32] and [N, K / 32] or `tl::none`, are e8m0 exponents in uint8.
+Tensor dot_scaled(const Operand& a, const Operand& a_scale, std::string_view a_format, const Operand& b,
+                  const Operand& b_scale, std::string_view b_format, const Operand& acc = none,
+                  const DotScaledOptions& options = {});
+
 }  // namespace tegula::language

@@ -15,6 +15,16 @@ struct ExtremumOptions {
   bool propagate_nan = false;
 };
 
+struct ArithmeticOptions {
+  /// Whether debug mode checks the result for overflow.
+  bool sanitize_overflow = true;
+};
+
+/// The operators `+`, `-` and `*`, for integers that are meant to wrap even in debug mode.
+Tensor add(const Operand& a, const Operand& b, const ArithmeticOptions& options = {});
+Tensor sub(const Operand& a, const Operand& b, const ArithmeticOptions& options = {});
+Tensor mul(const Operand& a, const Operand& b, const ArithmeticOptions& options = {});
+
 Tensor cast(const Operand& x, DType dtype, const CastOptions& options = {});
 Tensor where(const Operand& condition, const Operand& a, const Operand& b);
 Tensor minimum(const Operand& a, const Operand& b, const ExtremumOptions& options = {});

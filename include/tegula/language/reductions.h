@@ -54,6 +54,11 @@ Tensor argmin(const Operand& x, Axis axis = none, const ReduceOptions& options =
 std::tuple<Tensor, Tensor> max_with_indices(const Operand& x, Axis axis = none, const ReduceOptions& options = {});
 std::tuple<Tensor, Tensor> min_with_indices(const Operand& x, Axis axis = none, const ReduceOptions& options = {});
 
+/// The exclusive or, and the or, of integers.
+Tensor xor_sum(const Operand& x, Axis axis = none, const ReduceOptions& options = {});
+Tensor reduce_or(const Operand& x, Axis axis = none, const ReduceOptions& options = {});
+
+Tensor cumprod(const Operand& x, int axis = 0, const ScanOptions& options = {});
 Tensor cumsum(const Operand& x, int axis = 0, const CumsumOptions& options = {});
 Tensor softmax(const Operand& x, int axis = 0);
 

@@ -1,0 +1,40 @@
+// The reader's front door: from Triton source to a kernel's definition.
+#pragma once
+
+#include <tegula/definition.h>
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace tegula::python {
+
+/// What a file that asks about its GPU is told.
+struct Machine {
+  std::string name;
+  int architecture;
+  int processors;
+  std::int64_t memory_bytes;
+  std::int64_t shared_bytes;
+};
+
+struct Input {
+  std::string path;
+  /// If given, it stands for the file, and the path is only a name.
+  std::optional<std::string> text;
+  Config globals;
+  std::vector<std::string> search_path;
+  /// Called only if the file asks.
+  std::function<Machine()> machine;
+};
+
+detail::Definition read_kernel(Input input, std::string_view name);
+
+/// The value of an expression that stands in no file, such as `(1, "a")`, `tl.float16` or `cdiv(M, BM)`. It may use
+/// Python's builtins, `tl`, `triton`, `math`, `cdiv`, `next_power_of_2`, `inf`, `nan`, and a launch's arguments.
+/// Throws Error if it cannot be evaluated.
+Const evaluate_text(std::string_view text, const Arguments* arguments = nullptr);
+
+}  // namespace tegula::python

@@ -1,0 +1,84 @@
+// Block pointers and tensor descriptors: windows on a strided array, which make their own offsets and masks.
+#pragma once
+
+#include <tegula/language/memory.h>
+#include <tegula/tensor.h>
+
+#include <string_view>
+#include <vector>
+
+namespace tegula::language {
+
+/// A scalar for each dimension. Assigning to it assigns to each, so a traced loop can carry it.
+class Scalars : public std::vector<Tensor> {
+ public:
+  using vector::vector;
+  Scalars() = default;
+  Scalars(const Scalars&) = default;
+  Scalars& operator=(const Scalars&) = default;
+};
+
+/// What `make_block_ptr` gives.
+struct BlockPointer {
+  Tensor base;
+  Scalars shape, strides, offsets;
+  Shape block_shape;
+};
+
+struct BlockLoadOptions {
+  /// The dimensions in which elements outside the array are not read.
+  std::vector<int> boundary_check{};
+  /// What those elements are: "zero" (the default) or "nan".
+  std::string_view padding_option{};
+  std::string_view cache_modifier{};
+  std::string_view eviction_policy{};
+  bool volatile_ = false;
+};
+
+struct BlockStoreOptions {
+  /// The dimensions in which elements outside the array are not written.
+  std::vector<int> boundary_check{};
+  std::string_view cache_modifier{};
+  std::string_view eviction_policy{};
+};
+
+/// A block at `offsets` in an array. Strides count elements. `order` lists the dimensions, the fastest first.
+BlockPointer make_block_ptr(const Operand& base, const Scalars& shape, const Scalars& strides, const Scalars& offsets,
+                            const Shape& block_shape, const std::vector<int>& order);
+[[nodiscard]] BlockPointer advance(const BlockPointer& block, const Scalars& offsets,
+                                   Location at = Location::current());
+Tensor load(const BlockPointer& block, const BlockLoadOptions& options = {}, Location at = Location::current());
+void store(const BlockPointer& block, const Operand& value, const BlockStoreOptions& options = {});
+
+/// What `make_tensor_descriptor` gives. Outside the array's shape it reads padding and writes nothing.
+struct TensorDescriptor {
+  Tensor load(const Scalars& offsets, Location at = Location::current()) const;
+  void store(const Scalars& offsets, const Operand& value) const;
+
+  /// These are relaxed, and give nothing back.
+  void atomic_add(const Scalars& offsets, const Operand& value) const;
+  void atomic_min(const Scalars& offsets, const Operand& value) const;
+  void atomic_max(const Scalars& offsets, const Operand& value) const;
+  void atomic_and(const Scalars& offsets, const Operand& value) const;
+  void atomic_or(const Scalars& offsets, const Operand& value) const;
+  void atomic_xor(const Scalars& offsets, const Operand& value) const;
+
+  /// The given rows from one column on, of a descriptor whose block is a single row.
+  Tensor gather(const Operand& rows, const Operand& column) const;
+  void scatter(const Operand& value, const Operand& rows, const Operand& column) const;
+
+  Tensor base;
+  Scalars shape, strides;
+  Shape block_shape;
+  bool pads_with_nan = false;
+};
+
+/// The last stride is 1, and the base and the other strides are multiples of 16 bytes. `padding_option` is "zero" or
+/// "nan".
+TensorDescriptor make_tensor_descriptor(const Operand& base, const Scalars& shape, const Scalars& strides,
+                                        const Shape& block_shape, std::string_view padding_option = "zero");
+Tensor load_tensor_descriptor(const TensorDescriptor& descriptor, const Scalars& offsets,
+                              Location at = Location::current());
+void store_tensor_descriptor(const TensorDescriptor& descriptor, const Scalars& offsets, const Operand& value);
+
+}  // namespace tegula::language
