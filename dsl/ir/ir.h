@@ -89,6 +89,7 @@ struct Op {
   Location location{};
   Access access{};
   std::vector<Region> regions{};
+  std::vector<std::string> texts{};
 
   Category category() const { return describe(opcode).category; }
   Value result() const { return results.front(); }
