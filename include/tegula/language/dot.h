@@ -33,7 +33,8 @@ struct DotScaledOptions {
 };
 
 /// a b + acc in fp32, for microscaled operands. A format is "e2m1" (two in a byte), "e4m3", "e5m2", "bf16" or "fp16".
-/// The scales, [M, K / 32] and [N, K / 32] or `tl::none`, are e8m0 exponents in uint8.
+/// The scales are `tl::none`, or e8m0 exponents in uint8 of shapes [M, K / 32] and [N, K / 32], or float8e4nv with one
+/// for every 16. The operands are scaled in bf16, or in fp16 if either has that format, and then go through `dot`.
 Tensor dot_scaled(const Operand& a, const Operand& a_scale, std::string_view a_format, const Operand& b,
                   const Operand& b_scale, std::string_view b_format, const Operand& acc = none,
                   const DotScaledOptions& options = {});

@@ -43,11 +43,13 @@ struct BlockStoreOptions {
 };
 
 /// A block at `offsets` in an array. Strides count elements. `order` lists the dimensions, the fastest first.
+/// Offsets have at most 32 bits, and addresses are computed in 64.
 BlockPointer make_block_ptr(const Operand& base, const Scalars& shape, const Scalars& strides, const Scalars& offsets,
                             const Shape& block_shape, const std::vector<int>& order);
 [[nodiscard]] BlockPointer advance(const BlockPointer& block, const Scalars& offsets,
                                    Location at = Location::current());
 Tensor load(const BlockPointer& block, const BlockLoadOptions& options = {}, Location at = Location::current());
+/// The value is a scalar or has the block's shape. It is cast to the element type.
 void store(const BlockPointer& block, const Operand& value, const BlockStoreOptions& options = {});
 
 /// What `make_tensor_descriptor` gives. Outside the array's shape it reads padding and writes nothing.
@@ -73,8 +75,8 @@ struct TensorDescriptor {
   bool pads_with_nan = false;
 };
 
-/// The last stride is 1, and the base and the other strides are multiples of 16 bytes. `padding_option` is "zero" or
-/// "nan".
+/// The last stride is 1. The base, the other strides and the last offset of each access are multiples of 16 bytes,
+/// which the interpreter checks. `padding_option` is "zero" or "nan".
 TensorDescriptor make_tensor_descriptor(const Operand& base, const Scalars& shape, const Scalars& strides,
                                         const Shape& block_shape, std::string_view padding_option = "zero");
 Tensor load_tensor_descriptor(const TensorDescriptor& descriptor, const Scalars& offsets,
