@@ -26,3 +26,5 @@ if(library_sources)
   tegula_add_device_test(library ${library_sources})
   target_link_libraries(library_test PRIVATE tegula_test_probe)
 endif()
+
+add_subdirectory(python)

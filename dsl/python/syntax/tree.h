@@ -89,12 +89,17 @@ enum class Syntax : std::uint8_t {
   double_starred_parameter,
 };
 
+/// No tree is higher, so a walk with small frames may recurse. An `elif` takes two levels, and an operator one.
+inline constexpr int most_levels = 4000;
+
 struct Node {
   Syntax kind = Syntax::absent;
   /// Its bytes in Source::text.
   std::uint32_t begin = 0, end = 0;
   std::string text{};
   std::vector<Node> children{};
+  /// How many levels lie below it.
+  int height = 0;
 
   const Node& operator[](std::size_t child) const { return children[child]; }
   bool is_absent() const { return kind == Syntax::absent; }
