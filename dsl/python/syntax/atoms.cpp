@@ -1,4 +1,6 @@
 // Names, literals, and what brackets enclose.
+#include <span>
+
 #include "dsl/python/syntax/grammar.h"
 
 namespace tegula::python {
@@ -13,6 +15,20 @@ void add_text(std::vector<Node>& parts, std::uint32_t begin, std::uint32_t end, 
     parts.back().text += text;
     parts.back().end = end;
   }
+}
+
+/// What lies between the first token and the last.
+std::string without_comments(std::span<const Token> tokens) {
+  std::string text;
+  for (std::size_t i = 1; i < tokens.size(); ++i) {
+    bool in_comment = false;
+    for (const char c : std::string_view(tokens[i - 1].text.end(), tokens[i].text.begin())) {
+      in_comment = c == '#' || (in_comment && c != '\n');
+      if (!in_comment) text += c;
+    }
+    if (i + 1 < tokens.size()) text += tokens[i].text;
+  }
+  return text;
 }
 
 }  // namespace
@@ -142,11 +158,12 @@ void Parser::format_parts(const Quoting& quoting, Nodes& parts) {
 }
 
 void Parser::field(const Quoting& quoting, Nodes& parts) {
+  const std::size_t first = next_;
   const std::uint32_t begin = take().begin;
   Node value = yield_or_expressions();
   std::string_view conversion;
   if (accept("=")) {
-    add_text(parts, begin + 1, here(), std::string(source_.text().substr(begin + 1, here() - begin - 1)));
+    add_text(parts, begin + 1, here(), without_comments({&tokens_[first], &peek() + 1}));
     if (!at(":")) conversion = "r";
   }
   if (accept("!")) {
