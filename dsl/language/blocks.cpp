@@ -22,6 +22,19 @@ Tensor grid_query(Opcode opcode, int axis, Location at) {
 Tensor program_id(int axis, Location at) { return grid_query(Opcode::program_id, axis, at); }
 Tensor num_programs(int axis, Location at) { return grid_query(Opcode::num_programs, axis, at); }
 
+std::pair<Tensor, Tensor> swizzle2d(const Operand& i, const Operand& j, const Operand& size_i, const Operand& size_j,
+                                    const Operand& size_g) {
+  const Call call(i);
+  for (const Operand* operand : {&i, &j, &size_i, &size_j, &size_g}) {
+    if (!type_of(*operand).dtype.is_int()) refuse("swizzle2d takes integers, but got {}", type_of(*operand));
+  }
+  const Tensor place = i * size_j + j;
+  const Tensor group_size = (size_g * size_j).to(place.dtype());
+  const Tensor first_row = place / group_size * size_g;
+  const Tensor rows = minimum(size_i - first_row, size_g);
+  return {first_row + place % group_size % rows, place % group_size / rows};
+}
+
 Tensor arange(std::int64_t start, std::int64_t end, Location at) {
   const Call call(at);
   if (start < INT32_MIN || end > std::int64_t{INT32_MAX} + 1 || end <= start) {
@@ -72,6 +85,8 @@ Tensor reshape(const Operand& x, const Shape& shape) {
   }
   return as_tensor(tegula::reshape(as_value(x), wanted.shape));
 }
+
+Tensor view(const Operand& x, const Shape& shape) { return reshape(x, shape); }
 
 Tensor ravel(const Operand& x) {
   const Call call(x);

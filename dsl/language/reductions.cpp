@@ -19,8 +19,8 @@ DType sum_dtype(DType dtype) {
   return dtype.is_int() && dtype.primitive_bitwidth() < 32 ? integer_type(32, dtype.is_int_signed()) : dtype;
 }
 
-/// x as it is added up for a result of this type: narrow floats in fp32, so that they are rounded once.
-Tensor addends(const Operand& x, DType result) {
+/// x as it is accumulated for a result of this type: narrow floats in fp32, so that they are rounded once.
+Tensor accumulable(const Operand& x, DType result) {
   return cast(x, result).to(is_narrow_float(result) ? float32 : result);
 }
 
@@ -57,19 +57,42 @@ std::tuple<Tensor, Tensor> extreme_with_index(bool greatest, const Operand& x, A
   return reduce({values, positions(values, axis)}, axis, better, options);
 }
 
+void check_integers(std::string_view name, const Operand& x, Axis axis) {
+  if (!number_dtype(name, x, axis).is_int()) refuse("{} takes integers, but got {}", name, type_of(x));
+}
+
 }  // namespace
 
 Tensor sum(const Operand& x, Axis axis, const SumOptions& options) {
   const Call call(x);
   const DType dtype = options.dtype.value_or(sum_dtype(number_dtype("sum", x, axis)));
-  return reduce(addends(x, dtype), axis, plus, {.keep_dims = options.keep_dims}).to(dtype);
+  return reduce(accumulable(x, dtype), axis, plus, {.keep_dims = options.keep_dims}).to(dtype);
 }
 
 Tensor cumsum(const Operand& x, int axis, const CumsumOptions& options) {
   const Call call(x);
   const DType own = number_dtype("cumsum", x, axis);
   const DType dtype = options.dtype.value_or(own == bfloat16 ? float32 : sum_dtype(own));
-  return associative_scan(addends(x, dtype), axis, plus, {.reverse = options.reverse}).to(dtype);
+  return associative_scan(accumulable(x, dtype), axis, plus, {.reverse = options.reverse}).to(dtype);
+}
+
+Tensor cumprod(const Operand& x, int axis, const ScanOptions& options) {
+  const Call call(x);
+  const DType own = number_dtype("cumprod", x, axis);
+  const DType dtype = own == bfloat16 ? float32 : own;
+  return associative_scan(accumulable(x, dtype), axis, std::multiplies(), options).to(dtype);
+}
+
+Tensor xor_sum(const Operand& x, Axis axis, const ReduceOptions& options) {
+  const Call call(x);
+  check_integers("xor_sum", x, axis);
+  return reduce(x, axis, std::bit_xor(), options);
+}
+
+Tensor reduce_or(const Operand& x, Axis axis, const ReduceOptions& options) {
+  const Call call(x);
+  check_integers("reduce_or", x, axis);
+  return reduce(x, axis, std::bit_or(), options);
 }
 
 Tensor max(const Operand& x, Axis axis, const ReduceOptions& options) { return extreme(true, x, axis, options); }

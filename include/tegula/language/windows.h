@@ -49,7 +49,7 @@ BlockPointer make_block_ptr(const Operand& base, const Scalars& shape, const Sca
 [[nodiscard]] BlockPointer advance(const BlockPointer& block, const Scalars& offsets,
                                    Location at = Location::current());
 Tensor load(const BlockPointer& block, const BlockLoadOptions& options = {}, Location at = Location::current());
-/// The value is a scalar or has the block's shape. It is cast to the element type.
+/// The value has the element type, unless it is a literal, and is a scalar or has the block's shape.
 void store(const BlockPointer& block, const Operand& value, const BlockStoreOptions& options = {});
 
 /// What `make_tensor_descriptor` gives. Outside the array's shape it reads padding and writes nothing.
