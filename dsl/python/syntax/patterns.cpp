@@ -3,7 +3,7 @@
 
 namespace tegula::python {
 
-/// `match` is also a name, but no line that starts with a name ends in a colon.
+/// `match` is also a name, but then its line cannot end in a colon.
 bool Parser::at_match() const {
   if (!at("match")) return false;
   std::size_t ahead = 1;
