@@ -54,7 +54,7 @@ Node Parser::assignment_or_expression() {
       check_target(parts.back());
       parts.push_back(yield_or_expressions());
     }
-    std::ranges::rotate(parts, parts.end() - 1);
+    std::rotate(parts.begin(), parts.end() - 1, parts.end());
     return make(Syntax::assign, begin, std::move(parts));
   }
   if (accept(":")) {

@@ -140,7 +140,7 @@ TEST(SyntaxErrors, InGrammar) {
 TEST(SyntaxErrors, AFileCutAnywhereParsesOrNamesALine) {
   const std::string_view whole =
       "@a(b=[1e-3, 0x1f])\ndef é(c: d = '\\x41', *e):\n\twith (f as g):\n\t\tmatch h:\n\t\t\tcase {1: i}: \\\n"
-      " return f'''{j!r:{k}}\\N{DASH}''' <= l[::2]  # m\n";
+      " return f'''{j!r:{k}}\\N{BULLET}''' <= l[::2]  # m\n";
   EXPECT_EQ(parse_module(Source("a.py", whole))[0].text, "é");
   for (std::size_t size = 0; size < whole.size(); ++size) {
     try {

@@ -70,7 +70,7 @@ TEST(Syntax, Strings) {
       {R"('a' "b" '''c'"
 d''' u'')",
        "(string:abc'\"\nd)"},
-      {R"('\n\t\\\'\101\x42\xe9\u20ac\U0001F600\q\N{DASH}')", "(string:\n\t\\'ABé€😀\\q\\N{DASH})"},
+      {R"('\n\t\\\'\101\x42\xe9\u20ac\U0001F600\q\N{BULLET}')", "(string:\n\t\\'ABé€😀\\q\\N{BULLET})"},
       {"'a\\\nb'", "(string:ab)"},
       {R"(R'\n\'')", R"((string:\n\'))"},
       {R"(b'\xe9\u20ac' Rb'\x')", "(bytes:\xe9\\u20ac\\x)"},
@@ -86,7 +86,7 @@ TEST(Syntax, FormattedStrings) {
       {"f'{a # '}\n}'", "(formatted (field a ?))"},
       {"f'{a=# b\n}'", "(formatted (string:a=\n) (field:r a ?))"},
       {"f'{a:=5}{a!=b}'", "(formatted (field a (formatted (string:=5))) (field (comparison a (relation:!= b)) ?))"},
-      {R"(f'\N{DASH}' rf'\N{a}\{b}')", R"((formatted (string:\N{DASH}\N) (field a ?) (string:\) (field b ?)))"},
+      {R"(f'\N{BULLET}' rf'\N{a}\{b}')", R"((formatted (string:\N{BULLET}\N) (field a ?) (string:\) (field b ?)))"},
   });
 }
 
