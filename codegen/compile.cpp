@@ -17,6 +17,7 @@
 #include "codegen/passes/stage_operands.h"
 #include "dsl/ir/verifier.h"
 #include "dsl/support/format.h"
+#include "dsl/support/site.h"
 
 namespace tegula::codegen {
 namespace {
@@ -63,6 +64,7 @@ Lowered run_passes(ir::Function function, const Options& options, int& stages) {
   });
   run("assign_layouts", [&] { layouts = assign_layouts(function, thread_bits); });
   run("mark_territories", [&] { mark_territories(function, layouts); });
+  if (options.inspect) options.inspect(function, layouts);
   // Over one thread's registers.
   run("lower_to_threads", [&] { lower_to_threads(function, layouts, thread_bits); });
   run("simplify", [&] { simplify(function); });
@@ -84,8 +86,9 @@ Lowered lower(const ir::Function& function, const Options& options) {
 void check_fits(const Lowered& lowered, int architecture) {
   const std::int64_t limit = shared_memory_limit(architecture);
   if (lowered.shared_bytes <= limit) return;
-  throw Unfit(sformat("{}: {} needs {} bytes of shared memory, and sm_{} has {}. Use smaller blocks",
-                      lowered.function.location, lowered.function.name, lowered.shared_bytes, architecture, limit));
+  throw Unfit(message_at(lowered.function.location,
+                         sformat("{} needs {} bytes of shared memory, and sm_{} has {}. Use smaller blocks",
+                                 lowered.function.name, lowered.shared_bytes, architecture, limit)));
 }
 
 }  // namespace tegula::codegen

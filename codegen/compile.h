@@ -1,6 +1,7 @@
 // The code generator's front door: from a traced function to CUDA C.
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -20,6 +21,8 @@ struct Options {
   int architecture = 90;
   /// Dots use nothing faster, even if the architecture has it.
   DotMethod best_dot = DotMethod::wgmma;
+  /// If given, it is shown the function while that is still over blocks and has its layouts, at each attempt.
+  std::function<void(const ir::Function&, const Layouts&)> inspect{};
 };
 
 /// One thread's code, with what a launch must provide.

@@ -6,6 +6,7 @@
 
 #include "codegen/layout/coalescing.h"
 #include "codegen/layout/dot_plan.h"
+#include "codegen/layout/pairing.h"
 #include "codegen/layout/tile.h"
 
 namespace tegula::codegen {
@@ -27,6 +28,10 @@ struct Group {
   const Op* anchor = nullptr;       // a dot or a copy among them, which dictates a layout
   std::optional<Layout> layout;
 };
+
+bool gathers_from_other_shape(const Function& function, const Op& op) {
+  return op.opcode == Opcode::gather && function.type(op.operands[0]).shape != function.type(op.operands[1]).shape;
+}
 
 class Chooser {
  public:
@@ -83,9 +88,10 @@ class Chooser {
   }
 
   /// The operands that are in the operation's own layout.
-  static ArrayRef<Value> in_step(const Op& op) {
+  ArrayRef<Value> in_step(const Op& op) const {
     const ArrayRef<Value> all = op.operands;
-    return op.opcode == Opcode::dot ? all.take_back() : all.drop_back(op.category() == Category::transfer ? 1 : 0);
+    if (op.opcode == Opcode::dot) return all.take_back();
+    return all.drop_back(op.category() == Category::transfer || gathers_from_other_shape(function_, op) ? 1 : 0);
   }
 
   void connect(const Op& op) {
@@ -115,7 +121,7 @@ class Chooser {
       if (op.is_pure() ? is_free(op.result()) : !is_site(op)) return;
       Group& group = group_of(node_of(op));
       group.ops.push_back(&op);
-      if (is_site(op)) group.index_bits = function_.type(in_step(op)[0]).index_bits();
+      if (is_site(op) && !op.operands.empty()) group.index_bits = function_.type(in_step(op)[0]).index_bits();
       if (op.category() == Category::memory) group.accesses.push_back(&op);
       if (op.opcode == Opcode::permute) group_of(op.operands[0]).permutes.push_back(&op);
     });
@@ -155,13 +161,15 @@ class Chooser {
       Layout candidate = coalescing_.find(op)->second.best_layout(thread_bits_);
       if (!llvm::is_contained(candidates, candidate)) candidates.push_back(std::move(candidate));
     }
-    Layout best = Layout::blocked(identity(group.index_bits), 0, thread_bits_);
+    const Pairings pairings(function_, group.ops);
+    Layout best = pairings.best_layout(group.index_bits, thread_bits_);
+    if (!candidates.empty() && pairings.cost_in(candidates.front()) > 0) candidates.push_back(best);
     for (const Op* op : group.ops) {
       if (op->opcode == Opcode::write_tile) best = Tile::from(*op).best_layout(thread_bits_);
     }
     std::int64_t least = INT64_MAX;
     for (const Layout& candidate : candidates) {
-      std::int64_t cost = 0;
+      std::int64_t cost = pairings.cost_in(candidate);
       for (const Op* op : group.accesses) cost += plan(*op, candidate).second;
       if (cost < least) std::tie(best, least) = std::pair(candidate, cost);
     }
@@ -180,8 +188,7 @@ class Chooser {
         const Layout own = op->category() == Category::memory ? plan(*op, layout).first
                            : is_anchor(*op)                   ? dictated(*op)
                                                               : layout;
-        for (std::size_t i = 0; i < op->operands.size(); ++i)
-          demand(op->operands[i], operand_layout(function_, *op, i, own));
+        demand_operands(*op, own);
         if (op->opcode != Opcode::reduce) continue;
         const LinearMap fold = without_axis(function_.type(op->operands[0]), static_cast<int>(op->numbers[0]));
         for (const Value result : op->results) adopt(group_of(result), layout.through(fold));
@@ -199,9 +206,13 @@ class Chooser {
     if (!is_free(value)) return adopt(group_of(value), layout);
     if (demanded_[value]) return;
     demanded_[value] = true;
-    const Op& op = *definitions_[value];
-    for (std::size_t i = 0; i < op.operands.size(); ++i)
-      demand(op.operands[i], operand_layout(function_, op, i, layout));
+    demand_operands(*definitions_[value], layout);
+  }
+
+  void demand_operands(const Op& op, const Layout& own) {
+    for (std::size_t i = 0; i < op.operands.size(); ++i) {
+      if (const std::optional<Layout> wanted = operand_layout(function_, op, i, own)) demand(op.operands[i], *wanted);
+    }
   }
 
   LayoutChoice result() {
@@ -248,8 +259,9 @@ LayoutChoice choose_layouts(const Function& function, int thread_bits) {
   return Chooser(function, thread_bits).choose();
 }
 
-Layout operand_layout(const Function& function, const Op& op, std::size_t index, const Layout& own) {
+std::optional<Layout> operand_layout(const Function& function, const Op& op, std::size_t index, const Layout& own) {
   if (function.type(op.operands[index]).size() == 1) return Layout::blocked({}, 0, own.thread_bits());
+  if (index == 1 && gathers_from_other_shape(function, op)) return std::nullopt;
   if (op.opcode == Opcode::dot) {
     const DotPlan plan(function, op, own.thread_bits());
     return plan.layout(plan.operand(index));

@@ -3,10 +3,11 @@
 // Values that are computed from scalars, aranges, broadcasts and tiles alone are *free*: they have no layout, and are
 // computed anew in whichever one a user wants. The rest fall into groups that must share a layout to avoid conversions.
 // A group with a dot takes the layout of its sums. Then the largest group goes first, and takes the layout that costs
-// its memory operations least. Each hands its layout on, through permutes, reductions, broadcasts and a dot's left
-// operand, to the groups that have none yet.
+// its memory operations and its pairings least. Each hands its layout on, through permutes, reductions, broadcasts and
+// a dot's left operand, to the groups that have none yet.
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "codegen/layout/layout.h"
@@ -29,7 +30,9 @@ struct LayoutChoice {
 
 LayoutChoice choose_layouts(const ir::Function& function, int thread_bits);
 
-/// The layout that an operation needs one of its operands in, to run in its own with no data moved.
-Layout operand_layout(const ir::Function& function, const ir::Op& op, std::size_t index, const Layout& own);
+/// The layout that an operation needs one of its operands in, to run in its own with no data moved. Empty if any
+/// will do.
+std::optional<Layout> operand_layout(const ir::Function& function, const ir::Op& op, std::size_t index,
+                                     const Layout& own);
 
 }  // namespace tegula::codegen

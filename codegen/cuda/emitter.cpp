@@ -56,6 +56,11 @@ class Emitter : Scope {
         return emit_multiply(*this, op, owner && llvm::is_contained(owner->regions[0].yields, op.result()));
       case Opcode::await_copies:
       case Opcode::await_products: return emit_wait(*this, op);
+      case Opcode::assembly: return emit_assembly(*this, op);
+      case Opcode::print:
+      case Opcode::stop: return emit_report(*this, op);
+      case Opcode::gdc_wait:
+      case Opcode::gdc_launch_dependents:
       case Opcode::commit_copies:
       case Opcode::publish_tiles: return out.line(prelude.use(to_string(op.opcode)) + "();");
       default: break;

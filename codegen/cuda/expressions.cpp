@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "codegen/layout/shared_buffer.h"
+#include "dsl/ir/libdevice.h"
 #include "dsl/support/format.h"
 
 namespace tegula::codegen {
@@ -138,6 +139,14 @@ Expression conversion(const Expression& x, DType from, DType to, Rounding roundi
   return cast(c_type(to), extends ? as_number(x, from) : x);
 }
 
+/// The name is qualified, since a kernel's parameter may have the same one.
+Expression library_call(const Overload& overload, ArrayRef<Expression> operands) {
+  SmallVector<Expression, 4> arguments;
+  for (auto [x, dtype] : llvm::zip(operands, overload.operands)) arguments.push_back(as_number(x, dtype));
+  const Expression result = call(sformat("::{}", overload.cuda), arguments);
+  return overload.result.is_int() ? cast(c_type(overload.result), result) : result;
+}
+
 }  // namespace
 
 Expression spell_less(const Expression& a, const Expression& b, DType dtype) {
@@ -189,6 +198,7 @@ Expression spell(const Function& function, const Op& op, ArrayRef<Expression> op
         return cast(c_type(dtype), operands[0]);
       return call(sformat("{}<{}>", prelude.use("bit_cast"), c_type(dtype)), operands);
     case Opcode::offset: return infix(operands[0], "+", as_number(operands[1], last));
+    case Opcode::libdevice: return library_call(libdevice_overloads()[op.numbers[0]], operands);
     case Opcode::linear: return spell_linear(operands[0], op.numbers);
     case Opcode::descriptor: return call(sformat("{}<{}>", prelude.use("descriptor"), joined(op.numbers)), operands);
     case Opcode::shared_buffer:

@@ -14,6 +14,7 @@ bool takes_expression(const Op& op, Value operand) {
     // These would evaluate it more than once.
     case Opcode::pick:
     case Opcode::for_:
+    case Opcode::stop:
     case Opcode::each: return false;
     // It takes its registers by address.
     case Opcode::multiply: return false;

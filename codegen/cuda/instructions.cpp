@@ -1,5 +1,7 @@
 #include "codegen/cuda/instructions.h"
 
+#include "dsl/ir/printer.h"
+
 namespace tegula::codegen {
 
 using namespace ir;
@@ -89,6 +91,34 @@ void emit_wait(Scope& scope, const Op& op) {
     scope.bind(result, scope.variable(sums));
     emit_call(scope, "pin", scope.variable(result));
   }
+}
+
+void emit_assembly(Scope& scope, const Op& op) {
+  const auto bound = [&](ArrayRef<Value> values, std::string_view mode) {
+    return joined(values, [&](Value value) {
+      return sformat(R"("{}{}"({}))", mode, register_constraint(scope.function().dtype(value)), scope.at(value).text);
+    });
+  };
+  for (const Value result : op.results) scope.define(result);
+  const std::string parts =
+      sformat("{} : {} : {}", string_literal(op.texts[0]), bound(op.results, "="), bound(op.operands, ""));
+  scope.for_registers(scope.size(op.result()),
+                      sformat(op.numbers[0] ? "asm({});" : R"(asm volatile({} : "memory");)", parts));
+}
+
+void emit_report(Scope& scope, const Op& op) {
+  const std::string which = scope.at(op.operands[0]).text;
+  std::string format = string_literal(op.texts[0]);
+  if (op.texts.size() > 1) {
+    const std::string table = scope.new_name();
+    scope.out.line(sformat("static const char* const {}[] = {{{}}};", table, joined(op.texts, string_literal)));
+    format = sformat("{}[{} - 1]", table, which);
+  }
+  const std::string values =
+      joined(ArrayRef<Value>(op.operands).drop_front(), [&](Value value) { return scope.at(value).text; });
+  scope.for_registers(scope.size(op.operands[0]),
+                      sformat("if ({}) {}({}{}, {});", which, scope.prelude.use(to_string(op.opcode)),
+                              op.opcode == Opcode::stop ? "__FILE__, __LINE__, " : "", format, values));
 }
 
 }  // namespace tegula::codegen

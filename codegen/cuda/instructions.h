@@ -14,5 +14,9 @@ void emit_pairs(Scope& scope, const ir::Op& op);
 void emit_multiply(Scope& scope, const ir::Op& op, bool in_flight);
 /// An await_copies or an await_products.
 void emit_wait(Scope& scope, const ir::Op& op);
+/// The user's own PTX.
+void emit_assembly(Scope& scope, const ir::Op& op);
+/// A print or a stop.
+void emit_report(Scope& scope, const ir::Op& op);
 
 }  // namespace tegula::codegen

@@ -71,11 +71,6 @@ std::string atomic_operation(Opcode opcode, DType element) {
   return sformat("{}.b{}", opcode == Opcode::atomic_xchg ? "exch" : name, bits);
 }
 
-char register_constraint(DType element) {
-  if (element == float32 || element == float64) return element == float32 ? 'f' : 'd';
-  return element.itemsize() == 2 ? 'h' : element.itemsize() == 4 ? 'r' : 'l';
-}
-
 std::string operand_type(DType dtype) { return dtype == float32 ? "tf32" : dtype == int8 ? "s8" : c_type(dtype); }
 
 /// "{%0, %1, %2, %3}".
@@ -90,6 +85,11 @@ std::string c_type(DType dtype) {
   if (dtype.is_int()) return dtype.is_bool() ? "bool" : sformat("u{}", dtype.primitive_bitwidth());
   if (dtype.is_fp8()) return dtype == float8e4nv ? "e4m3" : "e5m2";
   return dtype == float64 ? "double" : dtype == float32 ? "float" : dtype == float16 ? "f16" : "bf16";
+}
+
+char register_constraint(DType element) {
+  if (element == float32 || element == float64) return element == float32 ? 'f' : 'd';
+  return element.itemsize() == 2 ? 'h' : element.itemsize() == 4 ? 'r' : 'l';
 }
 
 std::string Prelude::use(std::string_view name) { return "tl::" + *used_.emplace(name).first; }

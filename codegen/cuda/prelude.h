@@ -32,5 +32,7 @@ class Prelude {
 
 /// The C type that holds a dtype. Integers are unsigned, so that they wrap.
 std::string c_type(DType dtype);
+/// The letter by which an asm statement takes it.
+char register_constraint(DType element);
 
 }  // namespace tegula::codegen

@@ -66,7 +66,8 @@ void trade_halves(ThreadBuilder& b, Values& blocks, Layout& from, const Layout& 
   from = traded;
 }
 
-Values stage(ThreadBuilder& b, Values blocks, const Layout& from, const Layout& to) {
+/// Each element is loaded from where the one is whose index differs in the `mirrored` bits, which threads must hold.
+Values stage(ThreadBuilder& b, Values blocks, const Layout& from, const Layout& to, std::uint32_t mirrored) {
   SmallVector<std::pair<Value, Staging>, 2> staged;
   for (const Value block : blocks) {
     const DType dtype =
@@ -82,20 +83,21 @@ Values stage(ThreadBuilder& b, Values blocks, const Layout& from, const Layout& 
   for (auto [block, entry] : llvm::zip(blocks, staged)) {
     const auto& [buffer, staging] = entry;
     const Layout loading = to.leading_with(staging.load_vector);
-    const Value values = b.load_shared(b.address(buffer, staging.places, loading),
+    const Value values = b.load_shared(b.address(buffer, staging.places, loading, {{mirrored}, 1}),
                                        {.shared = true, .width = 1 << staging.load_vector.size()});
     block = within_warp(b, b.bitcast(values, b.type(block).dtype), loading, to);
   }
   return blocks;
 }
 
-Values through_shared(ThreadBuilder& b, const Values& blocks, const Layout& from, const Layout& to) {
+Values through_shared(ThreadBuilder& b, const Values& blocks, const Layout& from, const Layout& to,
+                      std::uint32_t mirrored = 0) {
   std::int64_t bytes = 0;
   for (const Value block : blocks) {
     bytes += std::int64_t{b.type(block).dtype.itemsize()} << std::popcount(reach(from.registers) | reach(from.threads));
   }
   const std::uint32_t common = reach(from.registers) & reach(to.registers);
-  if (bytes <= max_staged_bytes || common == 0) return stage(b, blocks, from, to);
+  if (bytes <= max_staged_bytes || common == 0) return stage(b, blocks, from, to, mirrored);
 
   const int from_bit = position(from.registers, std::bit_floor(common));
   const int to_bit = position(to.registers, std::bit_floor(common));
@@ -106,7 +108,7 @@ Values through_shared(ThreadBuilder& b, const Values& blocks, const Layout& from
   const auto move_half = [&](bool set) {
     Values halves;
     for (const Value block : blocks) halves.push_back(b.half(block, from_bit, set));
-    return through_shared(b, halves, from_half, to_half);
+    return through_shared(b, halves, from_half, to_half, mirrored);
   };
   Values whole = move_half(false);
   const Values upper = move_half(true);
@@ -122,6 +124,14 @@ Values exchange(ThreadBuilder& b, Values blocks, Layout from, const Layout& to) 
   if (!stays_in_warp(from, to)) return through_shared(b, blocks, from, to);
   for (Value& block : blocks) block = within_warp(b, block, from, to);
   return blocks;
+}
+
+Value mirror(ThreadBuilder& b, Value block, const Layout& layout, std::uint32_t bits) {
+  const Value picked = b.pick(block, identity(layout.register_bits()), locate(layout.registers, bits).front());
+  const std::uint32_t threads = locate(layout.threads, bits).front();
+  if (threads >> lane_bits != 0)
+    return through_shared(b, {picked}, layout, layout, bits & reach(layout.threads)).front();
+  return threads == 0 ? picked : b.make(Opcode::shuffle_xor, picked, b.type(picked), threads);
 }
 
 Value share_from_owner(ThreadBuilder& b, Value block, const Layout& layout) {

@@ -9,6 +9,9 @@ namespace tegula::codegen {
 /// Several blocks go together, so that they can share one barrier.
 ir::Values exchange(ThreadBuilder& b, ir::Values blocks, Layout from, const Layout& to);
 
+/// The block whose element i is this one's element `i ^ bits`, in the same layout.
+ir::Value mirror(ThreadBuilder& b, ir::Value block, const Layout& layout, std::uint32_t bits);
+
 /// Gives every thread that holds an element what its owner has there.
 ir::Value share_from_owner(ThreadBuilder& b, ir::Value block, const Layout& layout);
 

@@ -64,7 +64,11 @@ class Assigner {
 
   Values fetch_operands(const Op& op, const Layout& layout) {
     Values fetched;
-    for (const Value old : op.operands) fetched.push_back(fetch(old, operand_layout(old_, op, fetched.size(), layout)));
+    for (const Value old : op.operands) {
+      const std::optional<Layout> wanted = operand_layout(old_, op, fetched.size(), layout);
+      fetched.push_back(wanted || choice_.is_free[old] ? fetch(old, wanted.value_or(choice_.values[old]))
+                                                       : copies_[old].front());
+    }
     return fetched;
   }
 
@@ -84,7 +88,7 @@ class Assigner {
 
   void copy_action(const Op& op, const Op* owner) {
     b_.location = op.location;
-    Op copied{op.opcode, {}, {}, op.numbers, op.location, op.access};
+    Op copied{op.opcode, {}, {}, op.numbers, op.location, op.access, {}, op.texts};
     if (op.opcode == Opcode::await_products) {
       // Sums in flight cannot be converted, so they come out in the layout that they have.
       for (const Value operand : op.operands) copied.operands.push_back(copies_[operand].front());

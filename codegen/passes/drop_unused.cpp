@@ -8,7 +8,11 @@ namespace {
 
 bool has_effect(const Op& op) {
   if (op.category() == Category::memory) return op.opcode != Opcode::load || !op.access.order.empty();
-  return op.category() >= Category::transfer;
+  if (op.opcode == Opcode::assembly) return op.numbers[0] == 0;
+  if (op.category() != Category::collective)
+    return op.category() >= Category::transfer && op.opcode != Opcode::globaltimer;
+  const auto acts = [](const Op& inner) { return inner.category() != Category::control && has_effect(inner); };
+  return !op.regions.empty() && contains(op.regions[0], acts);
 }
 
 bool is_needed(const Op& op, const std::vector<bool>& used) {
@@ -21,23 +25,23 @@ void mark_used(const Region& region, std::vector<bool>& used);
 void mark_carried(const Op& loop, std::vector<bool>& used) {
   for (bool again = true; std::exchange(again, false);) {
     mark_used(loop.regions[0], used);
-    for (auto [first, carried, next, result] : llvm::zip(loop.firsts(), loop.carried(), loop.nexts(), loop.results)) {
+    for (auto [first, carried, next, last, result] :
+         llvm::zip(loop.firsts(), loop.carried(), loop.nexts(), loop.lasts(), loop.results)) {
       if (!used[carried] && !used[result]) continue;
-      again = again || !used[next] || !used[carried];
-      used[first] = used[carried] = used[next] = true;
+      again = again || !used[next] || !used[carried] || !used[last];
+      used[first] = used[carried] = used[next] = used[last] = true;
     }
   }
-  for (const Value bound : ArrayRef<Value>(loop.operands).take_front(3)) used[bound] = true;
+  for (const Value bound : ArrayRef<Value>(loop.operands).drop_back(loop.results.size())) used[bound] = true;
 }
 
 /// Goes backward, so that every use of a value has been seen when its definition is reached.
 void mark_used(const Region& region, std::vector<bool>& used) {
   for (const Op& op : llvm::reverse(region.ops)) {
     if (!is_needed(op, used)) continue;
-    if (op.opcode == Opcode::for_) {
-      mark_carried(op, used);
-      continue;
-    }
+    if (op.is_loop()) mark_carried(op, used);
+    if (op.opcode == Opcode::exit_unless) used[op.operands[0]] = true;
+    if (op.is_loop() || op.opcode == Opcode::exit_unless) continue;
     // What a branch or an `each` yields is needed only for a result that is.
     const bool is_paired = op.opcode == Opcode::if_ || op.opcode == Opcode::each;
     for (const Region& inner : op.regions) {
@@ -66,10 +70,13 @@ void keep_used(Values& values, Values partners, const std::vector<bool>& used) {
 }
 
 void drop_unused_parts(Op& op, const std::vector<bool>& used) {
-  if (op.opcode == Opcode::for_) {
+  if (op.is_loop()) {
     const Values carried(op.carried().begin(), op.carried().end());
     Region& body = op.regions[0];
     for (Values* values : {&op.operands, &op.results, &body.arguments, &body.yields}) keep_used(*values, carried, used);
+    for (Op& inner : body.ops) {
+      if (inner.opcode == Opcode::exit_unless) keep_used(inner.operands, carried, used);
+    }
   }
   if (op.opcode == Opcode::if_ || op.opcode == Opcode::each) {
     for (Region& inner : op.regions) keep_used(inner.yields, op.results, used);

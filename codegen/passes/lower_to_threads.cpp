@@ -79,6 +79,15 @@ class Lowering {
       case Opcode::histogram:
         return {lower_histogram(b_, operands[0], operands[1], layout(), old_.type(op.result()).size(),
                                 layouts_[op.result()])};
+      case Opcode::mirror: return {mirror(b_, operands[0], layout(), op.numbers[0])};
+      case Opcode::gather:
+        return {lower_gather(b_, spread(op.operands[0]), spread(op.operands[1]), static_cast<int>(op.numbers[0]))};
+      case Opcode::print: operands[0] = b_.owned(operands[0], layout()); break;
+      case Opcode::globaltimer: {
+        // Threads read the clock at different times, and must not disagree about a branch.
+        const Value now = b_.make(op.opcode, {}, {int64});
+        return {steers(op.result()) ? share_from_owner(b_, now, layouts_[op.result()]) : now};
+      }
       case Opcode::read_tile: return {read_tile(b_, operands[0], Tile::from(op), layouts_[op.result()])};
       case Opcode::write_tile: write_tile(b_, operands[1], Tile::from(op), layout(), operands[0]); return {};
       case Opcode::copy_tile: {
@@ -93,7 +102,7 @@ class Lowering {
     }
     if (op.category() == Category::hint) return operands;
 
-    Op same{op.opcode, operands, {}, op.numbers, op.location, op.access};
+    Op same{op.opcode, operands, {}, op.numbers, op.location, op.access, {}, op.texts};
     for (const Region& inner : op.regions) same.regions.push_back(lower(inner));
     same.results = define(op.results);
     if (op.opcode == Opcode::barrier) same.numbers = {b_.threads()};
@@ -124,6 +133,8 @@ class Lowering {
     return b_.compute(Opcode::offset, {b_.pick(lowered_[pointers], bases), b_.index(distances, {})});
   }
 
+  Spread spread(Value block) const { return {lowered_[block], old_.type(block), layouts_[block]}; }
+
   DotOperand dot_operand(Value block) const {
     const Op* source = definitions_[block];
     if (!source || source->opcode != Opcode::read_tile) return {lowered_[block]};
@@ -140,7 +151,7 @@ class Lowering {
            });
   }
 
-  /// Only pipelined loads ask, so most kernels never pay for the analysis.
+  /// Only pipelined loads and clocks ask, so most kernels never pay for the analysis.
   bool steers(Value value) {
     if (steering_.empty()) steering_ = find_steering(old_);
     return steering_[value];

@@ -20,7 +20,9 @@ EarlyRules::EarlyRules(const Function& function, const Op& loop)
   walk(loop.regions[0], [&](const Op& op) {
     const bool acquires = op.is_atomic() && op.access.order != "relaxed" && uses[op.result()] > 0;
     const bool synchronises = op.opcode == Opcode::barrier || is_volatile(op) || acquires;
-    if (op.is_loop() || op.opcode == Opcode::return_ || synchronises) admits_loop_ = false;
+    const bool is_opaque = op.opcode == Opcode::gdc_wait || (op.opcode == Opcode::assembly && op.numbers[0] == 0);
+    const bool ends = op.opcode == Opcode::return_ || op.opcode == Opcode::stop;
+    if (op.is_loop() || ends || synchronises || is_opaque) admits_loop_ = false;
     if (op.category() != Category::memory || op.opcode == Opcode::load) return;
     for (const Value origin : origins_[op.operands[0]]) written_.insert(origin);
   });

@@ -1,5 +1,6 @@
 #include "dsl/ir/printer.h"
 
+#include "dsl/ir/libdevice.h"
 #include "dsl/support/format.h"
 
 namespace tegula::ir {
@@ -55,9 +56,12 @@ class Printer {
     if (!op.operands.empty()) text_ += " " + use(op.operands);
     if (op.opcode == Opcode::constant) {
       text_ += sformat(" {}", decode(op.numbers[0], function_.dtype(op.result())));
+    } else if (op.opcode == Opcode::libdevice) {
+      text_ += sformat(" [{}]", libdevice_overloads()[op.numbers[0]].cuda);
     } else if (!op.numbers.empty()) {
       text_ += sformat(" [{}]", joined(op.numbers));
     }
+    for (const std::string& text : op.texts) text_ += " " + string_literal(text);
     for (const Region& region : op.regions) print(region, indent);
     text_ += "\n";
   }
@@ -69,6 +73,20 @@ class Printer {
 };
 
 }  // namespace
+
+std::string string_literal(std::string_view text) {
+  std::string literal = "\"";
+  for (const unsigned char c : text) {
+    if (c == '\n') {
+      literal += "\\n";
+    } else if (c < ' ' || c > '~') {
+      literal += sformat("\\{:03o}", static_cast<int>(c));
+    } else {
+      literal += sformat(c == '"' || c == '\\' || c == '?' ? "\\{}" : "{}", static_cast<char>(c));
+    }
+  }
+  return literal + '"';
+}
 
 std::string to_string(const Function& function) { return Printer(function).print(); }
 

@@ -14,4 +14,7 @@ namespace tegula::ir {
 ///       ...
 std::string to_string(const Function& function);
 
+/// Any text in quotes, with C's escapes.
+std::string string_literal(std::string_view text);
+
 }  // namespace tegula::ir

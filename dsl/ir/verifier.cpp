@@ -1,5 +1,6 @@
 #include "dsl/ir/verifier.h"
 
+#include "dsl/ir/libdevice.h"
 #include "dsl/support/format.h"
 
 namespace tegula::ir {
@@ -66,6 +67,10 @@ class Verifier {
     return llvm::all_of(values, [&](Value value) { return type(value) == wanted; });
   }
 
+  bool all_have_shape(ArrayRef<Value> values, const Numbers& shape) const {
+    return llvm::all_of(values, [&](Value value) { return type(value).shape == shape; });
+  }
+
   void check_types(const Op& op) const {
     const Operation& operation = describe(op.opcode);
     require(operation.operands == variadic || operation.operands == std::ssize(op.operands),
@@ -85,6 +90,10 @@ class Verifier {
     if (op.category() == Category::transfer) {
       require(type(op.operands.back()).dtype == type(op.operands[0]).dtype.pointer(), "types differ");
     }
+    if (op.category() == Category::report) {
+      require(!op.operands.empty() && !op.texts.empty() && op.results.empty(), "it needs a condition and a text");
+      require(all_have_shape(op.operands, type(op.operands[0]).shape), "shapes differ");
+    }
     if (op.category() == Category::control) check_control(op);
   }
 
@@ -92,7 +101,7 @@ class Verifier {
     const ArrayRef<Value> operands = op.operands;
     const Type& result = type(op.result());
     const DType first = type(operands[0]).dtype;
-    require(llvm::all_of(operands, [&](Value value) { return type(value).shape == result.shape; }), "shapes differ");
+    require(all_have_shape(operands, result.shape), "shapes differ");
     bool typed = false;
     if (op.category() == Category::comparison) {
       typed = result.dtype == int1 && all_are(operands, result.with(first));
@@ -105,6 +114,10 @@ class Verifier {
       typed = first.primitive_bitwidth() == result.dtype.primitive_bitwidth();
     } else if (op.opcode == Opcode::offset) {
       typed = first.is_ptr() && first == result.dtype && type(operands[1]).dtype.is_int();
+    } else if (op.opcode == Opcode::libdevice) {
+      const Overload& overload = libdevice_overloads()[op.numbers[0]];
+      const auto dtypes = llvm::map_range(operands, [&](Value value) { return type(value).dtype; });
+      typed = result.dtype == overload.result && SmallVector<DType, 4>(dtypes) == overload.operands;
     } else {
       typed = all_are(operands, result);
     }
@@ -139,8 +152,22 @@ class Verifier {
   }
 
   void check_collective(const Op& op) const {
-    require(!op.operands.empty() && !op.results.empty(), "it needs operands and results");
+    require(!op.results.empty() || op.opcode == Opcode::each, "it needs results");
+    if (op.opcode == Opcode::assembly) {
+      const Numbers& shape = type(op.result()).shape;
+      require(op.texts.size() == 1, "it needs a text");
+      return require(all_have_shape(op.operands, shape) && all_have_shape(op.results, shape), "shapes differ");
+    }
+    require(!op.operands.empty(), "it needs operands");
     Type shaped = type(op.operands[0]);
+    if (op.opcode == Opcode::mirror)
+      return require(shaped == type(op.result()) && op.numbers[0] < shaped.size(), "shapes differ");
+    if (op.opcode == Opcode::gather) {
+      Type source = type(op.operands[1]);
+      require(source.rank() == shaped.rank() && op.numbers[0] < shaped.rank(), "no such axis");
+      source.shape[op.numbers[0]] = shaped.shape[op.numbers[0]];
+      return require(source.shape == shaped.shape && source == type(op.result()), "shapes differ");
+    }
     if (op.opcode == Opcode::dot) return check_dot(op);
     if (op.opcode == Opcode::multiply) return require(type(op.operands[2]) == type(op.result()), "types differ");
     if (op.opcode == Opcode::histogram) {

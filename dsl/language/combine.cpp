@@ -1,7 +1,7 @@
-// `reduce` and `associative_scan`, whose function is traced on scalars into a region.
+// `reduce`, `associative_scan` and `map_elementwise`, whose function is traced on scalars into a region.
 #include <tegula/language.h>
 
-#include "dsl/language/rules.h"
+#include "dsl/language/packs.h"
 
 namespace tegula::language::detail {
 
@@ -28,11 +28,15 @@ class Callback {
 void check_body(std::string_view name, const ir::Region& body) {
   ir::walk(body, [&](const ir::Op& op) {
     const auto is_block = [](Value value) { return !type_of(value).is_scalar(); };
-    const bool acts = op.category() == ir::Category::memory || op.opcode == Opcode::barrier ||
-                      op.opcode == Opcode::return_ || op.opcode == Opcode::assume;
+    const bool steers = !op.regions.empty() || op.opcode == Opcode::exit_unless;
+    // A GPU scans by combining some pairs whose result it then drops.
+    const bool acts = op.category() == ir::Category::memory || (op.category() == ir::Category::control && !steers) ||
+                      op.opcode == Opcode::print || (op.opcode == Opcode::stop && name == "associative_scan");
     if (acts || llvm::any_of(op.operands, is_block) || llvm::any_of(op.results, is_block)) {
-      fail("{}: the function given to {} may only compute on scalars, but it has {} {}", op.location, name,
-           acts ? "a" : "a block in a", op.opcode);
+      const std::string_view what = op.opcode == Opcode::stop ? "device_assert" : to_string(op.opcode);
+      throw Error(
+          message_at(op.location, sformat("the function given to {} may only compute on scalars, but it has {} {}",
+                                          name, acts ? "a" : "a block in a", what)));
     }
   });
 }
@@ -40,7 +44,7 @@ void check_body(std::string_view name, const ir::Region& body) {
 /// Moves questions about the grid to just before the operation, so that its function holds only arithmetic.
 void hoist_grid_queries(ir::Region& region) {
   const auto asks = [](const ir::Op& op) {
-    return op.opcode == Opcode::program_id || op.opcode == Opcode::num_programs;
+    return op.opcode == Opcode::program_id || op.opcode == Opcode::num_programs || op.opcode == Opcode::smid;
   };
   for (ir::Op& op : region.ops) {
     if (asks(op)) builder().append(op);
@@ -49,13 +53,14 @@ void hoist_grid_queries(ir::Region& region) {
   std::erase_if(region.ops, asks);
 }
 
+/// Traces the function on a scalar for each block.
 ir::Region trace_body(std::string_view name, ir::ArrayRef<Value> blocks, const Combine& combine) {
   Trace& trace = Trace::current();
   trace.variables.open(Variables::ScopeKind::function);
   ir::Values parameters;
   std::vector<Tensor> arguments;
-  for (std::size_t i = 0; i < 2 * blocks.size(); ++i) {
-    parameters.push_back(builder().function().new_value({type_of(blocks[i % blocks.size()]).dtype}));
+  for (const Value block : blocks) {
+    parameters.push_back(builder().function().new_value({type_of(block).dtype}));
     arguments.push_back(as_tensor(parameters.back()));
   }
   builder().open(parameters);
@@ -65,24 +70,33 @@ ir::Region trace_body(std::string_view name, ir::ArrayRef<Value> blocks, const C
   }();
   trace.report_fault();
 
-  if (results.size() != blocks.size()) {
-    refuse("the function given to {} must give {} results, but gives {}", name, blocks.size(), results.size());
-  }
   ir::Values yields;
-  for (auto [result, parameter] : llvm::zip(results, parameters)) {
-    yields.push_back(as_value(result));
-    if (type_of(yields.back()) != type_of(parameter)) {
-      refuse("the function given to {} takes {} but gives {}. Cast its result", name, type_of(parameter),
-             type_of(yields.back()));
-    }
-  }
+  for (const Tensor& result : results) yields.push_back(as_value(result));
   for (const auto& [variable, note] : trace.variables.close()) {
     if (trace.variables[variable] != note.before) refuse("the function given to {} assigns to an outer Tensor", name);
   }
-  ir::Region body = builder().close(yields);
+  return builder().close(yields);
+}
+
+/// Refuses what a function of scalars may not do.
+ir::Region checked(std::string_view name, ir::Region body) {
   check_body(name, body);
   hoist_grid_queries(body);
   return body;
+}
+
+ir::Region trace_combiner(std::string_view name, const ir::Values& blocks, const Combine& combine) {
+  ir::Values both_sides = blocks;
+  both_sides.append(blocks);
+  ir::Region body = trace_body(name, both_sides, combine);
+  if (body.yields.size() != blocks.size()) {
+    refuse("the function given to {} must give {} results, but gives {}", name, blocks.size(), body.yields.size());
+  }
+  for (auto [yield, parameter] : llvm::zip(body.yields, body.arguments)) {
+    if (type_of(yield) == type_of(parameter)) continue;
+    refuse("the function given to {} takes {} but gives {}. Cast its result", name, type_of(parameter), type_of(yield));
+  }
+  return checked(name, std::move(body));
 }
 
 ir::Values common_blocks(std::string_view name, std::span<const Tensor> blocks) {
@@ -95,7 +109,7 @@ ir::Values common_blocks(std::string_view name, std::span<const Tensor> blocks) 
 /// Appends the operation, and gives its results in `final_shape`.
 std::vector<Tensor> finish(ir::Op op, const ir::Numbers& shape, const ir::Numbers& final_shape) {
   ir::SmallVector<ir::Type> types;
-  for (const Value block : op.operands) types.push_back({type_of(block).dtype, shape});
+  for (const Value yield : op.regions[0].yields) types.push_back({type_of(yield).dtype, shape});
   const ir::Values results = builder().append(std::move(op), types).results;
   std::vector<Tensor> tensors;
   for (const Value result : results) tensors.push_back(as_tensor(tegula::reshape(result, final_shape)));
@@ -120,7 +134,7 @@ std::vector<Tensor> reduce(std::span<const Tensor> blocks, Axis axis, const Comb
     op.numbers = {0};
     for (Value& block : op.operands) block = tegula::reshape(block, {type.size()});
   }
-  op.regions.push_back(trace_body("reduce", op.operands, combine));
+  op.regions.push_back(trace_combiner("reduce", op.operands, combine));
   return finish(std::move(op), dropped, options.keep_dims ? kept : dropped);
 }
 
@@ -130,8 +144,29 @@ std::vector<Tensor> scan(std::span<const Tensor> blocks, int axis, const Combine
   ir::Op op{Opcode::scan, common_blocks("associative_scan", blocks)};
   const ir::Type type = type_of(op.operands[0]);
   op.numbers = {resolve_axis("associative_scan", axis, type.rank()), options.reverse};
-  op.regions.push_back(trace_body("associative_scan", op.operands, combine));
+  op.regions.push_back(trace_combiner("associative_scan", op.operands, combine));
   return finish(std::move(op), type.shape, type.shape);
+}
+
+std::vector<Tensor> map(std::span<const Tensor> blocks, const Combine& function, int pack, Location at) {
+  constexpr std::string_view name = "map_elementwise";
+  const Call call(at);
+  if (blocks.empty()) refuse("{} needs at least one block", name);
+  const Packs packs(name, blocks, pack);
+  ir::Op op{Opcode::each, common_blocks(name, packs.parts())};
+  op.regions.push_back(checked(name, trace_body(name, op.operands, function)));
+
+  const ir::Values& yields = op.regions[0].yields;
+  if (yields.empty() || yields.size() % pack != 0) {
+    refuse("the function given to {} must give {} scalars for each result, but gives {} in all", name, pack,
+           yields.size());
+  }
+  for (std::size_t i = 0; i < yields.size(); ++i) {
+    const ir::Type wanted{type_of(yields[i - i % pack]).dtype};
+    if (type_of(yields[i]) != wanted)
+      refuse("the function given to {} gives {} where {} is due", name, type_of(yields[i]), wanted);
+  }
+  return packs.blocks_from(finish(std::move(op), packs.part_shape(), packs.part_shape()));
 }
 
 }  // namespace tegula::language::detail

@@ -50,6 +50,12 @@ Tensor advance(const Operand& pointer, const Operand& elements) {
   return as_tensor(builder().compute(Opcode::offset, operands));
 }
 
+/// Marks the arithmetic that gave an integer, unless debug mode is to check it.
+Tensor exempted(const Tensor& result, const language::ArithmeticOptions& options) {
+  if (!options.sanitize_overflow && result.dtype() == int32) builder().region().ops.back().numbers = {1};
+  return result;
+}
+
 Tensor truth(const Operand& x) { return language::cast(x, int1); }
 
 }  // namespace
@@ -117,6 +123,21 @@ Tensor operator-(const Operand& x) {
 Tensor operator~(const Operand& x) {
   const Call call(x);
   return compute("operator ~", Opcode::bit_xor, {as_value(x), builder().constant(type_of(x).dtype, ~ir::Cell{0})});
+}
+
+Tensor language::add(const Operand& a, const Operand& b, const ArithmeticOptions& options) {
+  const Call call(a);
+  return exempted(a + b, options);
+}
+
+Tensor language::sub(const Operand& a, const Operand& b, const ArithmeticOptions& options) {
+  const Call call(a);
+  return exempted(a - b, options);
+}
+
+Tensor language::mul(const Operand& a, const Operand& b, const ArithmeticOptions& options) {
+  const Call call(a);
+  return exempted(a * b, options);
 }
 
 Tensor language::true_divide(const Operand& a, const Operand& b) {

@@ -3,6 +3,7 @@
 #include <atomic>
 
 #include "dsl/ir/verifier.h"
+#include "dsl/language/trap_overflow.h"
 
 namespace tegula {
 namespace {
@@ -54,6 +55,7 @@ ir::Function trace(const detail::Definition& definition, const Signature& signat
   definition.body(arguments);
   trace.report_fault();
   function.body = trace.builder.close();
+  if (options.debug) trap_overflow(function);
   ir::verify(function, "tracing");
   return function;
 }

@@ -1,6 +1,8 @@
 #include "runtime/cpu/blocks.h"
 
+#include "dsl/support/format.h"
 #include "runtime/cpu/lockstep.h"
+#include "runtime/cpu/memory.h"
 
 namespace tegula::cpu {
 
@@ -31,6 +33,40 @@ void move_elements(Frame& frame, const Op& op) {
     }
     for (int i = 0; i < count; ++i) to[i] = from[to[i]];
   }
+}
+
+void mirror(Frame& frame, const Op& op) {
+  const Cell* from = frame[op.operands[0]];
+  Cell* to = frame[op.result()];
+  const std::int64_t bits = op.numbers[0];
+  for (int i = 0, count = frame.size(op.result()); i < count; ++i) to[i] = from[i ^ bits];
+}
+
+void gather(Frame& frame, const Op& op) {
+  const Type& places = frame.function().type(op.operands[0]);
+  const auto axis = static_cast<int>(op.numbers[0]);
+  const int low = places.first_bit(axis);
+  const int high = places.first_bit(axis - 1);
+  const Cell length = frame.function().type(op.operands[1]).shape[axis];
+  const Cell* index = frame[op.operands[0]];
+  const Cell* from = frame[op.operands[1]];
+  Cell* to = frame[op.result()];
+  for (int i = 0, count = places.size(); i < count; ++i) {
+    if (index[i] >= length) {
+      throw Fault{&op, i, "gather out of bounds",
+                  sformat("index {} along an axis of length {}", decode(index[i], places.dtype), length)};
+    }
+    to[i] = from[((i >> high) * length + index[i]) << low | (i & ((1 << low) - 1))];
+  }
+}
+
+void map(Frame& frame, const Op& op) {
+  const Region& body = op.regions[0];
+  const int count = frame.size(op.result());
+  for (auto [operand, argument] : llvm::zip(op.operands, body.arguments))
+    std::copy_n(frame[operand], count, frame[argument]);
+  run_in_lockstep(frame, body, count);
+  for (auto [yield, result] : llvm::zip(body.yields, op.results)) std::copy_n(frame[yield], count, frame[result]);
 }
 
 /// Neighbours along the axis are combined in rounds, each of which halves the block.

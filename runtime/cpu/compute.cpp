@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "dsl/support/format.h"
+#include "runtime/cpu/libdevice.h"
 
 namespace tegula::cpu {
 
@@ -129,6 +130,7 @@ void compute(const Function& function, const Op& op, ArrayRef<const Cell*> opera
   const DType to = function.dtype(op.result());
   if (op.category() == Category::hint) return rows.fill([](Cell a, Cell, Cell) { return a; });
   switch (op.opcode) {
+    case Opcode::libdevice: return call_libdevice(static_cast<int>(op.numbers[0]), operands, result, count);
     case Opcode::select: return rows.fill([](Cell condition, Cell a, Cell b) { return condition ? a : b; });
     case Opcode::offset:
       return rows.fill([size = to.element_ty().itemsize()](Cell pointer, Cell n, Cell) { return pointer + n * size; });
@@ -140,6 +142,24 @@ void compute(const Function& function, const Op& op, ArrayRef<const Cell*> opera
       [[fallthrough]];
     case Opcode::bitcast: return rows.fill([=](Cell a, Cell, Cell) { return wrap(a, to); });
     default: return arithmetic(op.opcode, from, rows);
+  }
+}
+
+bool compute_and_overflow(Opcode opcode, const Cell* a, const Cell* b, Cell* result, int count) {
+  const auto each = [=](auto exact) {
+    Cell lost = 0;
+    for (int i = 0; i < count; ++i) {
+      const Cell wide = exact(a[i], b[i]);
+      result[i] = static_cast<std::int32_t>(wide);
+      lost |= wide ^ result[i];
+    }
+    return lost != 0;
+  };
+  switch (opcode) {
+    case Opcode::add: return each(std::plus());
+    case Opcode::sub: return each(std::minus());
+    case Opcode::mul: return each(std::multiplies());
+    default: return each([](Cell x, Cell amount) { return x << std::min<Cell>(amount, 32); });
   }
 }
 

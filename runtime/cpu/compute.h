@@ -11,6 +11,9 @@ using ir::Cell;
 void compute(const ir::Function& function, const ir::Op& op, ir::ArrayRef<const Cell*> operands, Cell* result,
              int count);
 
+/// The same for an operation that `may_overflow`, and says whether any element did.
+bool compute_and_overflow(ir::Opcode opcode, const Cell* a, const Cell* b, Cell* result, int count);
+
 /// What an atomic leaves in memory. `expected` is for atomic_cas.
 Cell updated(ir::Opcode opcode, DType dtype, Cell old, Cell expected, Cell value);
 

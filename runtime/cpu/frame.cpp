@@ -4,6 +4,8 @@
 
 #include <map>
 
+#include "dsl/support/site.h"
+
 namespace tegula::cpu {
 
 using namespace ir;
@@ -82,7 +84,7 @@ class Allocator {
 
 Plan::Plan(Function traced) : function(std::move(traced)) {
   walk(function.body, [&](Op& op) {
-    if (op.opcode == Opcode::reduce || op.opcode == Opcode::scan) widen_captures(function, op.regions[0]);
+    if (op.category() == Category::collective && !op.regions.empty()) widen_captures(function, op.regions[0]);
   });
   origins = codegen::find_origins(function);
   places.resize(function.types.size());
@@ -94,6 +96,9 @@ void Frame::compute(const Op& op, int count) {
   if (op.opcode == Opcode::constant) {
     std::fill_n(result, count, op.numbers[0]);
     return;
+  }
+  if (op.opcode == Opcode::assembly) {
+    throw Error(message_at(op.location, "the interpreter cannot run inline PTX. Launch this kernel on a GPU"));
   }
   SmallVector<const Cell*, 3> operands;
   for (const Value operand : op.operands) operands.push_back((*this)[operand]);

@@ -4,6 +4,7 @@
 #include <exception>
 
 #include "dsl/support/format.h"
+#include "dsl/support/site.h"
 #include "runtime/cpu/threads.h"
 
 namespace tegula::cpu {
@@ -101,8 +102,10 @@ class Scheduler {
     const Program& first = *std::min_element(stopped_.begin(), stopped_.end(), [](const Stopped& a, const Stopped& b) {
                               return a.program->number() < b.program->number();
                             })->program;
-    fail("{}: deadlock: {} waits in this loop, and no program that is left can change what it waits for{}",
-         first.place(), first.name(), started_ < programs_ ? sformat(" (at most {} run at once)", most_alive_) : "");
+    throw Error(message_at(
+        first.place(),
+        sformat("deadlock: {} waits in this loop, and no program that is left can change what it waits for{}",
+                first.name(), started_ < programs_ ? sformat(" (at most {} run at once)", most_alive_) : "")));
   }
 
   const Plan& plan_;

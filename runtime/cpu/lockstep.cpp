@@ -1,5 +1,7 @@
 #include "runtime/cpu/lockstep.h"
 
+#include "runtime/cpu/reports.h"
+
 namespace tegula::cpu {
 
 using namespace ir;
@@ -24,6 +26,10 @@ class Lockstep {
       } else if (op.opcode == Opcode::exit_unless) {
         copy(loop->lasts(), loop->results, live);
         live = where(live, op.operands[0], true);
+      } else if (op.category() == Category::report) {
+        for (int i = 0; i < count_; ++i) {
+          if (live.empty() || live[i]) report_element(frame_, op, i);
+        }
       } else {
         frame_.compute(op, count_);
       }

@@ -42,16 +42,18 @@ Extent Memory::extent_for(const Op& op, int element, Cell address, int bytes) co
     const std::optional<Extent> array = origin == codegen::unknown_origin ? find_allocation(address) : std::nullopt;
     if (array && array->holds(address, bytes)) return *array;
   }
+  bool is_negative = false;
   const auto describe_miss = [&](Value origin) {
     if (origin == codegen::unknown_origin) return sformat("the address {:#x} is in no argument and no Array", address);
     const std::size_t index = codegen::parameter_index(plan_.function, origin);
     const Cell begin = address_of(parameters_[index]);
+    is_negative = is_negative || static_cast<std::int64_t>(address - begin) < 0;
     return sformat("index {} of argument '{}', which has {} elements",
                    static_cast<std::int64_t>(address - begin) / bytes, plan_.function.parameter_names[index],
                    (extents_[index].end - begin) / bytes);
   };
   throw Fault{&op, element, sformat("{} out of bounds", op.opcode),
-              origins.empty() ? "the pointer is null" : joined(origins, describe_miss, ", or ")};
+              origins.empty() ? "the pointer is null" : joined(origins, describe_miss, ", or "), is_negative};
 }
 
 template <class T>

@@ -15,6 +15,8 @@ struct Fault {
   int element;
   std::string what;
   std::string detail{};
+  /// Whether it is an access that lies before the start of an argument.
+  bool is_negative = false;
 };
 
 /// What one launch may touch.

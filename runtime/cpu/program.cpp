@@ -1,9 +1,13 @@
 #include "runtime/cpu/program.h"
 
+#include <chrono>
 #include <numeric>
 
+#include "dsl/ir/overflow.h"
 #include "dsl/support/format.h"
+#include "dsl/support/site.h"
 #include "runtime/cpu/blocks.h"
+#include "runtime/cpu/reports.h"
 
 namespace tegula::cpu {
 
@@ -23,6 +27,7 @@ void Program::start(const Job& job, std::uint64_t number) {
   id_ = {n % job.grid.x, n / job.grid.x % job.grid.y, n / job.grid.x / job.grid.y};
   const Region& body = frame_.function().body;
   for (auto [parameter, cell] : llvm::zip(body.arguments, job.parameters)) *frame_[parameter] = cell;
+  overflowed_.clear();
   stack_.assign(1, {nullptr, &body});
 }
 
@@ -51,6 +56,9 @@ void Program::step(const Op& op) {
       has_polled_ |= !op.access.order.empty();
       writes_ += job_->memory.access(frame_, op) ? 1 : 0;
       return;
+    case Category::report:
+      for (int i = 0, count = frame_.size(op.operands[0]); i < count; ++i) report_element(frame_, op, i);
+      return;
     default: break;
   }
   Cell* result = frame_[op.result()];
@@ -59,12 +67,23 @@ void Program::step(const Op& op) {
     case Opcode::program_id: *result = id_[op.numbers[0]]; return;
     case Opcode::num_programs: *result = std::array{job_->grid.x, job_->grid.y, job_->grid.z}[op.numbers[0]]; return;
     case Opcode::arange: return std::iota(result, result + count, op.numbers[0]);
+    case Opcode::smid: *result = 0; return;
+    case Opcode::mirror: return mirror(frame_, op);
+    case Opcode::gather: return gather(frame_, op);
+    case Opcode::each: return map(frame_, op);
     case Opcode::reduce: return reduce(frame_, op);
     case Opcode::scan: return scan(frame_, op);
     case Opcode::histogram: return histogram(frame_, op);
     case Opcode::dot: return dot(frame_, op);
-    default: return frame_.compute(op, count);
+    default: return compute(op, count);
   }
+}
+
+void Program::compute(const Op& op, int count) {
+  if (!may_overflow(frame_.function(), op)) return frame_.compute(op, count);
+  const bool overflowed =
+      compute_and_overflow(op.opcode, frame_[op.operands[0]], frame_[op.operands[1]], frame_[op.result()], count);
+  if (overflowed && !llvm::is_contained(overflowed_, &op)) overflowed_.push_back(&op);
 }
 
 void Program::step_control(const Op& op) {
@@ -87,11 +106,16 @@ void Program::step_control(const Op& op) {
     case Opcode::assume: {
       const ArrayRef<Cell> held(frame_[op.operands[0]], frame_.size(op.operands[0]));
       const auto* broken = llvm::find(held, 0);
-      if (broken != held.end()) throw Fault{&op, static_cast<int>(broken - held.begin()), "an assumption is false"};
-      return;
+      if (broken == held.end()) return;
+      throw Fault{&op, static_cast<int>(broken - held.begin()),
+                  op.texts.empty() ? "an assumption is false" : op.texts[0]};
     }
+    case Opcode::globaltimer:
+      *frame_[op.result()] = std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
+      ++writes_;  // time passes, so a loop that reads it is never stuck
+      return;
     case Opcode::return_: state_ = State::finished; return;
-    default: return;  // a barrier: a block's accesses are done before the next begin
+    default: return;  // nothing to wait for: a block's accesses are done before the next begin, and so are launches
   }
 }
 
@@ -126,14 +150,27 @@ void Program::copy(ArrayRef<Value> sources, ArrayRef<Value> targets) {
 
 std::string Program::name() const { return sformat("program ({}) of {}", joined(id_), frame_.function().name); }
 
+const Op* Program::find_overflow(const Fault& fault) const {
+  if (fault.op->category() != Category::memory) return nullptr;
+  const llvm::DenseSet<Value> upstream =
+      OverflowPaths(frame_.function()).upstream(fault.op->operands[0], fault.is_negative);
+  const auto* found = llvm::find_if(overflowed_, [&](const Op* op) { return upstream.contains(op->result()); });
+  return found == overflowed_.end() ? nullptr : *found;
+}
+
 void Program::report(const Fault& fault) const {
   const Type& type = frame_.function().type(fault.op->operands[0]);
   Numbers coordinates;
   for (int axis = 0; axis < type.rank(); ++axis)
     coordinates.push_back((fault.element >> type.first_bit(axis)) % type.shape[axis]);
-  fail("{}: {} in {}{}{}", fault.op->location, fault.what, name(),
-       type.is_scalar() ? "" : sformat(", element [{}]", joined(coordinates)),
-       fault.detail.empty() ? "" : ": " + fault.detail);
+  std::string message =
+      message_at(fault.op->location, sformat("{} in {}{}{}", fault.what, name(),
+                                             type.is_scalar() ? "" : sformat(", element [{}]", joined(coordinates)),
+                                             fault.detail.empty() ? "" : ": " + fault.detail));
+  if (const Op* op = find_overflow(fault)) {
+    message += '\n' + message_at(op->location, "int32 overflow: " + explain_overflow(*op, *fault.op));
+  }
+  throw Error(message);
 }
 
 }  // namespace tegula::cpu

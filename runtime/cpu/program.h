@@ -31,7 +31,7 @@ class Program {
 
   /// Programs are numbered with x changing fastest.
   void start(const Job& job, std::uint64_t number);
-  /// Throws Error for a bad access or a false assumption.
+  /// Throws Error for a bad access, or a false assumption or assertion.
   State resume();
 
   std::uint64_t number() const { return number_; }
@@ -56,6 +56,9 @@ class Program {
   void step_control(const ir::Op& op);
   void end_region();
   void copy(ir::ArrayRef<ir::Value> sources, ir::ArrayRef<ir::Value> targets);
+  void compute(const ir::Op& op, int count);
+  /// The first operation that overflowed and that the faulty address depends on, if any.
+  const ir::Op* find_overflow(const Fault& fault) const;
   [[noreturn]] void report(const Fault& fault) const;
 
   Frame frame_;
@@ -63,6 +66,7 @@ class Program {
   std::uint64_t number_ = 0;
   std::array<std::int64_t, 3> id_{};
   ir::SmallVector<Level, 16> stack_;
+  ir::SmallVector<const ir::Op*, 16> overflowed_;
   State state_ = State::finished;
   std::int64_t writes_ = 0;
   int iterations_left_ = 0;

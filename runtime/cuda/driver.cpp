@@ -55,7 +55,9 @@ void Driver::check(Status status, std::string_view doing) const {
   if (status == success) return;
   const char* text = nullptr;
   cuGetErrorString(status, &text);
-  fail("{} failed: {} (CUDA error {})", doing, text ? text : "unknown error", status);
+  const char* hint = ". A kernel in debug mode failed a check, and said which on standard output";
+  fail("{} failed: {} (CUDA error {}){}", doing, text ? text : "unknown error", status,
+       status == assertion_failed ? hint : "");
 }
 
 bool has_gpu() { return static_cast<bool>(loaded()); }

@@ -17,6 +17,7 @@ using KernelHandle = void*;
 inline constexpr Status success = 0;
 inline constexpr Status out_of_memory = 2;
 inline constexpr Status launch_out_of_resources = 701;
+inline constexpr Status assertion_failed = 710;
 
 /// Every entry point is asked for as it was in this version, CUDA 12.0.
 inline constexpr int api_version = 12000;

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "codegen/cuda/writer.h"
+#include "runtime/cuda/inline_ptx.h"
 #include "runtime/cuda/nvrtc_api.h"
 #include "runtime/cuda/shared_library.h"
 
@@ -92,9 +93,10 @@ Binary compile(const std::string& source, const std::string& name, int architect
   const auto destroy = llvm::make_scope_exit([&] { api.nvrtcDestroyProgram(&program); });
   const int status = api.nvrtcCompileProgram(program, static_cast<int>(options.size()), options.data());
   std::string log = fetch(program, api.nvrtcGetProgramLogSize, api.nvrtcGetProgramLog, true);
+  const auto ptx = [&] { return fetch(program, api.nvrtcGetPTXSize, api.nvrtcGetPTX, true); };
+  if (status != 0 && has_inline_ptx(source)) blame_inline_ptx(log, ptx());
   if (status != 0) throw Unfit(sformat("NVRTC could not compile {}:\n{}", name, log));
-  return {fetch(program, api.nvrtcGetPTXSize, api.nvrtcGetPTX, true),
-          fetch(program, api.nvrtcGetCUBINSize, api.nvrtcGetCUBIN, false), std::move(log)};
+  return {ptx(), fetch(program, api.nvrtcGetCUBINSize, api.nvrtcGetCUBIN, false), std::move(log)};
 }
 
 }  // namespace tegula::cuda

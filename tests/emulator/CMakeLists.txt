@@ -4,7 +4,7 @@ add_library(tegula_emulator MODULE
   launch.cpp numbers.cpp nvrtc.cpp products.cpp program.cpp shared_memory.cpp tensor_cores.cpp)
 set_target_properties(tegula_emulator PROPERTIES CXX_VISIBILITY_PRESET hidden)
 target_include_directories(tegula_emulator PRIVATE ${PROJECT_SOURCE_DIR})
-target_link_libraries(tegula_emulator PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+target_link_libraries(tegula_emulator PRIVATE tegula_runtime tegula_internals Threads::Threads ${CMAKE_DL_LIBS})
 set_property(SOURCE compiler.cpp PROPERTY COMPILE_DEFINITIONS
   TEGULA_HOST_COMPILER="${CMAKE_CXX_COMPILER}"
   TEGULA_STAND_IN_PRELUDE="${CMAKE_CURRENT_SOURCE_DIR}/device"

@@ -17,6 +17,7 @@ enum class Code {
   invalid_handle = 400,
   not_found = 500,
   illegal_address = 700,
+  assertion = 710,
   illegal_instruction = 715,
   misaligned_address = 716,
   launch_failed = 719,

@@ -6,6 +6,7 @@
 #include <deque>
 #include <vector>
 
+#include "runtime/cpu/libdevice.h"
 #include "tests/emulator/failure.h"
 #include "tests/emulator/numbers.h"
 #include "tests/emulator/program.h"
@@ -55,6 +56,10 @@ void undefined_behavior(const char* what, Site at) {
   checked(at, [&] { throw Failure(Code::launch_failed, "undefined behaviour: ", what); });
 }
 
+void stop(const char* message, Site at) {
+  checked(at, [&] { throw Failure(Code::assertion, message); });
+}
+
 constexpr Machine machine{
     .thread_id = []() -> unsigned { return program->running().id; },
     .program_id = [](int axis) { return program->index()[axis]; },
@@ -67,7 +72,10 @@ constexpr Machine machine{
     .shuffle = shuffle,
     .widen = widen,
     .narrow = narrow,
+    .libdevice = cpu::call_cuda_function,
+    .globaltimer = []() -> Bits { return ++steps; },
     .undefined_behavior = undefined_behavior,
+    .stop = stop,
     .tensor_cores = &tensor_cores,
 };
 

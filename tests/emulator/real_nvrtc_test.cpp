@@ -71,9 +71,9 @@ std::vector<Job> plan_jobs(const std::vector<int>& supported) {
   return jobs;
 }
 
-/// CUDA's precise sine and cosine reduce a large angle in an array on the stack.
+/// CUDA's precise sine and cosine reduce a large angle in an array on the stack, and printf takes its values there.
 bool may_use_the_stack(const std::string& source) {
-  return contains(source, "tl::sin(") || contains(source, "tl::cos(");
+  return contains(source, "tl::sin(") || contains(source, "tl::cos(") || contains(source, "printf(");
 }
 
 /// The log's warnings, but for one about a kernel's own `x >= 0` on an unsigned x, which a generic kernel may well

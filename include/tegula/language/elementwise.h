@@ -4,10 +4,11 @@
 #include <tegula/language/reductions.h>
 #include <tegula/tensor.h>
 
-#include <array>
+#include <concepts>
 #include <cstddef>
 #include <span>
 #include <string_view>
+#include <tuple>
 #include <vector>
 
 namespace tegula::language {
@@ -27,6 +28,32 @@ inline Tensor inline_asm_elementwise(std::string_view ptx, std::string_view cons
 namespace detail {
 /// The function takes `pack` scalars of each block in turn, and gives `pack` scalars for each result in turn.
 std::vector<Tensor> map(std::span<const Tensor> blocks, const Combine& function, int pack, Location at);
+
+template <std::size_t N, class F>
+Combine as_mapped(F& function) {
+  return [&function](std::span<const Tensor> scalars) {
+    auto given = [&] { return std::apply(function, as_tuple<N>(scalars)); };
+    return as_combine<0>(given)({});
+  };
+}
 }  // namespace detail
+
+/// Runs a function of scalars, which may branch and loop, on each element of the blocks. It takes `PACK` neighbours of
+/// each block in turn, and gives a Tensor or a tuple with `PACK` for each result. One result comes back as a Tensor,
+/// and several as a tuple.
+template <std::size_t PACK = 1, class F, std::same_as<Tensor>... Rest>
+auto map_elementwise(F&& function, const Operand& first, const Rest&... rest) {
+  constexpr std::size_t scalars = PACK * (1 + sizeof...(Rest));
+  const Tensor blocks[] = {first.tensor(), rest...};
+  const std::vector<Tensor> results = detail::map(blocks, detail::as_mapped<scalars>(function), PACK, first.location());
+  using Given = decltype(std::apply(function, detail::as_tuple<scalars>({})));
+  if constexpr (std::convertible_to<Given, Tensor>) {
+    return results[0];
+  } else if constexpr (std::tuple_size_v<Given> == PACK) {
+    return results[0];
+  } else {
+    return detail::as_tuple<std::tuple_size_v<Given> / PACK>(results);
+  }
+}
 
 }  // namespace tegula::language

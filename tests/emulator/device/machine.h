@@ -85,7 +85,13 @@ struct Machine {
   float (*widen)(unsigned short code, FloatFormat format);
   unsigned short (*narrow)(float value, FloatFormat format, Rounding rounding);
 
+  /// A function of CUDA's math library.
+  Bits (*libdevice)(const char* name, const Bits* operands);
+  Bits (*globaltimer)();
+
   void (*undefined_behavior)(const char* what, Site at);
+  /// A check of debug mode has failed.
+  void (*stop)(const char* message, Site at);
 
   const TensorCores* tensor_cores;
 };

@@ -4,6 +4,8 @@
 #include "accesses.h"
 #include "arithmetic.h"
 #include "base.h"
+#include "libdevice.h"
+#include "reports.h"
 #include "tensor_cores.h"
 
 namespace tl {
