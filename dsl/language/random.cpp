@@ -73,7 +73,7 @@ Tensor uint_to_uniform_float(const Operand& x) {
     refuse("uint_to_uniform_float takes integers of 32 or 64 bits, but got {}", type_of(x));
   }
   const Tensor word = cast(x, integer_type(bits, true), {.bitcast = true});
-  // Each scale is the greatest that keeps the greatest word below 1.
+  // The greatest word rounds up to a power of two, so each scale is a little less than the reciprocal of that.
   return where(word < 0, ~word, word) * (bits == 32 ? 4.6566127342e-10 : 1.0842020432385337e-19);
 }
 

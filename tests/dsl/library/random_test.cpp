@@ -84,7 +84,7 @@ TEST(Random, StaysBelowOneAndFinite) {
   run([] {
     const Value top = 1 - 0x1p-24;
     expect(tl::uint_to_uniform_float(given({int32, {0, -1, INT32_MAX, INT32_MIN}})), {float32, {0, 0, top, top}});
-    expect(tl::uint_to_uniform_float(given({uint64, {most(uint64), most(int64)}})), {float32, {0, 0x1.fffffap-1}});
+    expect(tl::uint_to_uniform_float(given({uint64, {most(uint64), most(int64)}})), {float32, {0, 0x1.fffffcp-1}});
     expect(tl::pair_uniform_to_normal(given({float32, {0}}), 0.0).first, {float32, {5.6776924}}, 1e-5);
   });
 }
