@@ -30,7 +30,7 @@ Kernel kernel_of(Probe& state, const Body& body) {
   const auto traced = [&](std::span<detail::Traced> arguments) {
     probe = &state;
     state.wanted.clear();
-    state.pointers = std::get<std::vector<Tensor>>(arguments[0]);
+    state.pointers = detail::unpack<std::vector<Tensor>>(arguments[0]);
     body();
   };
   return Kernel({.name = testing::UnitTest::GetInstance()->current_test_info()->test_suite_name(),
