@@ -143,7 +143,7 @@ class Improviser {
     const auto compose = [](auto gain, auto bias, auto next_gain, auto next_bias) {
       return std::tuple{gain * next_gain, bias * next_gain + next_bias};
     };
-    switch (below(16)) {
+    switch (below(21)) {
       case 0: return tl::reshape(x, any_shape(x.numel()));
       case 1: return any_permutation(x);
       case 2: return x + source(x.shape());
@@ -159,8 +159,37 @@ class Improviser {
       case 12: return x.numel() * 4 > largest_ || x.shape().size() > 3 ? -x : tl::expand_dims(x, -1) + source({4});
       case 13: return atomic(x);
       case 14: return std::get<1>(tl::associative_scan({x | 1, x}, axis, compose, {.reverse = below(2) == 0}));
-      default: return store(x);
+      case 15: return store(x);
+      default: return rearranged(x, axis);
     }
+  }
+
+  Tensor rearranged(const Tensor& x, int axis) {
+    const std::int64_t length = x.shape()[axis];
+    const bool can_grow = x.numel() * 2 <= largest_;
+    switch (below(9)) {
+      case 0: return tl::flip(x, axis);
+      case 1: return can_grow ? tl::interleave(x, fit(block(1), x)) : x;
+      case 2: return can_grow ? tl::cat(~x, x) : x;
+      case 3: {
+        if (x.numel() == 1) return x;
+        const auto [even, odd] = tl::split(tl::reshape(x, {x.numel() / 2, 2}));
+        return below(2) == 0 ? even - odd : tl::join(odd, even);
+      }
+      case 4: return length > 64 ? tl::bitonic_merge(x, axis) : tl::sort(x, axis, {.descending = below(2) == 0});
+      case 5: return tl::topk(x, std::min<std::int64_t>(length, 1 << below(3)), axis);
+      case 6: return tl::map_elementwise(halved_until_odd, x);
+      default: {
+        Shape shape = x.shape();
+        if (below(2) == 0) shape[axis] = std::max<std::int64_t>((can_grow ? 2 * length : length) >> below(4), 1);
+        return tl::gather(x, source(shape).to(int32) & (length - 1), axis);
+      }
+    }
+  }
+
+  static Tensor halved_until_odd(Tensor x) {
+    TL_WHILE (x != 0 && (x & 1) == 0) x >>= 1;
+    return x;
   }
 
   Tensor atomic(const Tensor& x) {
