@@ -99,7 +99,7 @@ Value packed(ir::ArrayRef<Tensor> elements, DType word) {
   const int bits = dtype.primitive_bitwidth();
   Tensor all = zeros({}, word);
   for (const Tensor& element : llvm::reverse(elements)) {
-    const Tensor own = element.to(integer_type(bits, false), {.bitcast = true}).to(word);
+    const Tensor own = (dtype.is_bool() ? element : element.to(integer_type(bits, false), {.bitcast = true})).to(word);
     all = &element == &elements.back() ? own : all << bits | own;
   }
   return as_value(all);
@@ -108,7 +108,8 @@ Value packed(ir::ArrayRef<Tensor> elements, DType word) {
 Tensor unpacked(const Tensor& word, DType dtype, int place) {
   const int bits = dtype.primitive_bitwidth();
   const Tensor shifted = place == 0 ? word : word >> place * bits;
-  return (bits == 1 ? shifted & 1 : shifted).to(integer_type(bits, false)).to(dtype, {.bitcast = true});
+  if (dtype.is_bool()) return (shifted & 1).to(dtype);
+  return shifted.to(integer_type(bits, false)).to(dtype, {.bitcast = true});
 }
 
 }  // namespace

@@ -26,7 +26,8 @@ std::pair<Value, std::string> printable(Value value, bool hex) {
   const DType dtype = type_of(value).dtype;
   const int bits = dtype.primitive_bitwidth();
   if (dtype.is_ptr()) return {bitcast(value, uint64), "0x%llx"};
-  if (hex) return {convert(bitcast(value, integer_type(bits, false)), uint64), sformat("0x%0{}llx", (bits + 3) / 4)};
+  if (hex && bits == 1) return {convert(value, uint64), "0x%llx"};
+  if (hex) return {convert(bitcast(value, integer_type(bits, false)), uint64), sformat("0x%0{}llx", bits / 4)};
   if (dtype.is_floating()) return {convert(value, float64), "%f"};
   return {convert(value, int64), dtype.is_int_signed() ? "%lld" : "%llu"};
 }

@@ -16,7 +16,7 @@ using testing::ElementsAre;
 /// Sorted, since a GPU prints in any order.
 std::vector<std::string> lines_printed_by(const Body& action) {
   testing::internal::CaptureStdout();
-  action();
+  EXPECT_NO_THROW(action());
   std::istringstream text(testing::internal::GetCapturedStdout());
   std::vector<std::string> lines;
   for (std::string line; std::getline(text, line);) lines.push_back(line);
