@@ -20,7 +20,7 @@ inline ir::Function traced(const Body& body, DType element = float32) {
   detail::Definition definition{"probe", Location::current()};
   for (const char* name : {"p", "q", "n"}) definition.parameters.push_back({name, detail::ParameterKind::tensor});
   definition.body = [&](std::span<detail::Traced> all) {
-    body(std::get<Tensor>(all[0]), std::get<Tensor>(all[1]), std::get<Tensor>(all[2]));
+    body(detail::unpack<Tensor>(all[0]), detail::unpack<Tensor>(all[1]), detail::unpack<Tensor>(all[2]));
   };
   const RunTimeType pointer = element.pointer();
   return trace(definition, {pointer, pointer, RunTimeType(int32)});

@@ -22,7 +22,7 @@ double worst_share(DType dtype, Function function, Value (*exact)(Value), int lo
   const Array out(dtype, {samples});
   const auto body = [&](std::span<detail::Traced> pointers) {
     const Tensor i = tl::program_id(0) * 128 + tl::arange(0, 128);
-    tl::store(std::get<Tensor>(pointers[1]) + i, function(tl::load(std::get<Tensor>(pointers[0]) + i)));
+    tl::store(detail::unpack<Tensor>(pointers[1]) + i, function(tl::load(detail::unpack<Tensor>(pointers[0]) + i)));
   };
   constexpr auto tensor = detail::ParameterKind::tensor;
   Kernel({"apply", Location::current(), {{"x", tensor}, {"out", tensor}}, body})[samples / 128](to_array(arguments),
