@@ -26,6 +26,16 @@ Tensor aligned(std::string_view what, const Tensor& x, const Tensor& base) {
   return multiple_of(x, factor);
 }
 
+/// A literal is refused at once. It has just become a constant of the region that is being traced.
+void check_last_stride(const Tensor& stride) {
+  const ir::Value value = as_value(stride);
+  for (const ir::Op& op : builder().region().ops) {
+    if (op.opcode != ir::Opcode::constant || op.result() != value || op.numbers[0] == 1) continue;
+    refuse("make_tensor_descriptor: the last stride must be 1, but is {}", op.numbers[0]);
+  }
+  demand(stride == 1, "a descriptor's last stride is not 1");
+}
+
 Window window_of(std::string_view name, const TensorDescriptor& descriptor, const Scalars& offsets) {
   BlockPointer block{descriptor.base, descriptor.shape, descriptor.strides,
                      window_offsets(name, offsets, descriptor.block_shape), descriptor.block_shape};
@@ -109,8 +119,7 @@ TensorDescriptor make_tensor_descriptor(const Operand& base, const Scalars& shap
                               .strides = per_dimension(name, "strides", strides, block_shape, int64),
                               .block_shape = block_shape,
                               .pads_with_nan = is_nan_padding(name, padding_option, block.dtype)};
-  demand(descriptor.strides.back() == 1, "a descriptor's last stride is not 1");
-  descriptor.strides.back() = full({}, 1, int64);
+  check_last_stride(strides.back());
   for (Tensor& stride : std::span(descriptor.strides).first(block.rank() - 1)) {
     stride = aligned("stride", stride, start);
   }

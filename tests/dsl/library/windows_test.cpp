@@ -164,6 +164,8 @@ TEST(Descriptors, NameWhatTheyRefuse) {
   const auto whole = [&] { return descriptor_of(base()); };
   EXPECT_TRUE(
       refused({"at least 16 bytes", "fp16[4]"}, [&] { tl::make_tensor_descriptor(at_fault(base()), {8}, {1}, {4}); }));
+  EXPECT_TRUE(refused({"last stride must be 1, but is 2"},
+                      [&] { tl::make_tensor_descriptor(at_fault(base()), {8}, {2}, {8}); }));
   EXPECT_TRUE(refused({"needs 2 numbers for `offsets`"}, [&] { at_fault(whole()).load({0}); }));
   EXPECT_TRUE(refused({"shape [4, 8]", "fp32"}, [&] { whole().store({0, 0}, at_fault(1.0)); }));
   EXPECT_TRUE(refused({"gather", "one row", "[4, 8]"}, [&] { whole().gather(at_fault(offsets({8})), 0); }));
@@ -175,7 +177,7 @@ TEST(Descriptors, HaveTheirAlignmentCheckedByTheInterpreter) {
   const auto reading = [](int start, int row_stride, int last_stride, int column) {
     return [=] {
       run([&] {
-        tl::make_tensor_descriptor(input(grid(float32)) + start, {2, 4}, {row_stride, last_stride}, {2, 4})
+        tl::make_tensor_descriptor(input(grid(float32)) + start, {2, 4}, {row_stride, number(last_stride)}, {2, 4})
             .load({0, column});
       });
     };
