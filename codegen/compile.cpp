@@ -24,12 +24,6 @@ namespace {
 
 constexpr int max_stages = 16;
 
-std::int64_t shared_memory_limit(int architecture) {
-  if (architecture < 80) return 64 << 10;
-  if (architecture == 80 || architecture == 87) return 163 << 10;
-  return architecture >= 90 && architecture < 120 ? 227 << 10 : 99 << 10;
-}
-
 DotMethod best_dot(const Options& options) {
   const int architecture = options.architecture;
   return std::min(options.best_dot, architecture == 90   ? DotMethod::wgmma
@@ -81,6 +75,12 @@ Lowered lower(const ir::Function& function, const Options& options) {
     Lowered lowered = run_passes(function, options, stages);
     if (stages == 1 || lowered.shared_bytes <= shared_memory_limit(options.architecture)) return lowered;
   }
+}
+
+std::int64_t shared_memory_limit(int architecture) {
+  if (architecture < 80) return 64 << 10;
+  if (architecture == 80 || architecture == 87) return 163 << 10;
+  return architecture >= 90 && architecture < 120 ? 227 << 10 : 99 << 10;
 }
 
 void check_fits(const Lowered& lowered, int architecture) {

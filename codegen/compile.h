@@ -35,7 +35,10 @@ struct Lowered {
 /// Runs the passes. Loops get fewer stages than were asked for if shared memory has no room for more.
 Lowered lower(const ir::Function& function, const Options& options);
 
-/// Throws Unfit if the architecture (90 for sm_90) has too little shared memory.
+/// The bytes that a program may have on an architecture, 90 for sm_90.
+std::int64_t shared_memory_limit(int architecture);
+
+/// Throws Unfit if the architecture has too little shared memory.
 void check_fits(const Lowered& lowered, int architecture);
 
 }  // namespace tegula::codegen

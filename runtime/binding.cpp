@@ -50,19 +50,20 @@ bool is_run_time(const Argument& argument) {
   return argument.kind() == Kind::number || argument.kind() == Kind::pointer;
 }
 
-Formal formal_of(const Argument& argument) {
+Formal formal_of(const Argument& argument, std::optional<DType> annotated) {
+  if (annotated && argument.kind() == Kind::number) return Formal(std::in_place_type<RunTimeType>, annotated);
   if (argument.is_none()) return Formal(std::in_place_type<RunTimeType>);
   if (is_run_time(argument)) return Formal(std::in_place_type<RunTimeType>, argument.dtype());
   if (argument.kind() != Kind::tuple) return Formal(std::in_place_type<Const>, argument.value());
   std::vector<Formal> items;
-  for (std::size_t i = 0; i < argument.size(); ++i) items.push_back(formal_of(argument.item(i)));
+  for (std::size_t i = 0; i < argument.size(); ++i) items.push_back(formal_of(argument.item(i), annotated));
   return Formal(std::in_place_type<std::vector<Formal>>, std::move(items));
 }
 
 }  // namespace
 
 Binding::Binding(const Request& request, std::size_t config)
-    : request_(request), interface_(request.interface), slots_(request.slots) {
+    : request_(request), interface_(request.interface), config_(config), slots_(request.slots) {
   for (const Interface::Settings* settings : {&interface_.configs[config], &interface_.defaults}) {
     for (const auto& [slot, value] : *settings) slots_[slot] = slots_[slot] ? slots_[slot] : &value;
   }
@@ -71,24 +72,32 @@ Binding::Binding(const Request& request, std::size_t config)
   for (std::size_t i = 0; i < interface_.heuristics.size(); ++i) {
     const std::size_t slot = interface_.heuristics[i];
     if (request.slots[slot]) continue;
-    auto& [value, argument] =
-        computed_.emplace_back(interface_.definition.heuristics[i].compute(arguments()), Argument());
+    auto& [value, argument] = computed_.emplace_back(run_heuristic(interface_.definition.heuristics[i]), Argument());
     slots_[slot] = &(argument = value);
   }
 
   for (std::size_t slot = 0; slot < interface_.definition.parameters.size(); ++slot) {
     const detail::Parameter& parameter = interface_.definition.parameters[slot];
     const Argument* value = slots_[slot];
-    if (!value) interface_.refuse("no value is given for '{}'", parameter.name);
-    if (parameter.kind == ParameterKind::tensor) collect(parameter, *value);
-    if (parameter.kind != ParameterKind::tuple) continue;
-    if (value->kind() != Kind::tuple) interface_.refuse("'{}' is a tuple: pass a std::vector", parameter.name);
-    for (std::size_t i = 0; i < value->size(); ++i) collect(parameter, value->item(i));
+    if (!value) refuse_missing(parameter);
+    if (parameter.kind == ParameterKind::tuple && value->kind() != Kind::tuple) {
+      interface_.refuse("'{}' is a tuple: pass a std::vector", parameter.name);
+    }
+    if (parameter.kind != ParameterKind::constant) collect(parameter, *value, parameter.kind == ParameterKind::tuple);
   }
 
   warps_ = option(interface_.warps, 1);
   stages_ = option(interface_.stages, 0);
   if ((warps_ & (warps_ - 1)) != 0) interface_.refuse("num_warps is {}, but must be a power of two", warps_);
+}
+
+Const Binding::run_heuristic(const Heuristic& heuristic) const {
+  try {
+    return heuristic.compute(arguments());
+  } catch (const Error& error) {
+    interface_.refuse("the heuristic for '{}' fails. Mend it, or pass the value at the launch\n{}{}", heuristic.name,
+                      error.what(), interface_.definition.unread);
+  }
 }
 
 int Binding::option(std::size_t slot, int least) const {
@@ -100,13 +109,34 @@ int Binding::option(std::size_t slot, int least) const {
   return static_cast<int>(value);
 }
 
-void Binding::collect(const detail::Parameter& parameter, const Argument& value) {
-  if (value.is_none()) return;
-  const bool is_pointer = value.kind() == Kind::pointer;
-  if (!is_pointer && value.kind() != Kind::number) {
+void Binding::refuse_missing(const detail::Parameter& parameter) const {
+  const std::string& unread = interface_.definition.unread;
+  if (unread.empty()) interface_.refuse("no value is given for '{}'", parameter.name);
+  interface_.refuse(
+      "no value is given for '{}'. The file may have meant to supply it, but not all of the kernel's decorators and "
+      "defaults could be evaluated. Pass it at the launch, or see to this:{}",
+      parameter.name, unread);
+}
+
+void Binding::collect(const detail::Parameter& parameter, const Argument& value, bool may_be_tuple) {
+  const bool takes_any = parameter.kind == ParameterKind::any;
+  if (value.kind() == Kind::tuple && (may_be_tuple || takes_any)) {
+    for (std::size_t i = 0; i < value.size(); ++i) collect(parameter, value.item(i), false);
+  } else if (parameter.dtype && value.kind() == Kind::number) {
+    if (parameter.dtype->is_int() && !ir::fits(value.value(), *parameter.dtype)) {
+      interface_.refuse("'{}' is annotated {}, which cannot hold {}", parameter.name, *parameter.dtype, value.value());
+    }
+    add_parameter(parameter, scalar(value.value(), *parameter.dtype));
+  } else if (is_run_time(value)) {
+    add_parameter(parameter, value);
+  } else if (!value.is_none() && !takes_any) {
     interface_.refuse("'{}' is a Tensor, so it takes a number, an array, a view, a typed pointer or none",
                       parameter.name);
   }
+}
+
+void Binding::add_parameter(const detail::Parameter& parameter, const Argument& value) {
+  const bool is_pointer = value.kind() == Kind::pointer;
   ir::Cell cell = is_pointer ? reinterpret_cast<ir::Cell>(value.data()) : value.bits();
   if (value.dtype().is_floating()) cell = ir::convert(cell, float64, value.dtype());
   if (is_pointer && (cell & (value.dtype().element_ty().itemsize() - 1)) != 0) {
@@ -118,6 +148,17 @@ void Binding::collect(const detail::Parameter& parameter, const Argument& value)
   specializations_.push_back(counts && cell % 16 == 0             ? Specialization::multiple_of_16
                              : counts && !is_pointer && cell == 1 ? Specialization::one
                                                                   : Specialization::none);
+}
+
+bool Binding::is_accepted() const {
+  const Tuning& tuning = interface_.definition.tuning;
+  const auto is_pinned = [&](std::size_t slot) { return request_.slots[slot] != nullptr; };
+  const auto is_settled = [&](std::size_t slot) {
+    return is_pinned(slot) || slot == interface_.warps || slot == interface_.stages;
+  };
+  if (!tuning.accepts || (llvm::any_of(interface_.tuned, is_pinned) && llvm::all_of(interface_.tuned, is_settled)))
+    return true;
+  return tuning.accepts(tuning.configs[config_], arguments());
 }
 
 Grid Binding::grid(detail::GridFunction function) const {
@@ -158,7 +199,7 @@ Signature Binding::signature() const {
   Signature signature;
   for (auto [parameter, value] : llvm::zip(interface_.definition.parameters, slots_)) {
     if (parameter.kind != ParameterKind::constant) {
-      signature.push_back(formal_of(*value));
+      signature.push_back(formal_of(*value, parameter.dtype));
     } else {
       try {
         const Const constant = value->value();

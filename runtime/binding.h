@@ -20,6 +20,8 @@ class Binding {
 
   Arguments arguments() const { return {interface_.names, slots_}; }
   const Parameters& parameters() const { return parameters_; }
+  /// Whether the tuning accepts the config. It is not asked if the caller has pinned all that the configs set.
+  bool is_accepted() const;
   /// Throws Error for a grid that no device could run.
   Grid grid(detail::GridFunction function) const;
 
@@ -32,12 +34,16 @@ class Binding {
   codegen::Options options(int architecture) const;
 
  private:
-  void collect(const detail::Parameter& parameter, const Argument& value);
+  Const run_heuristic(const Heuristic& heuristic) const;
+  [[noreturn]] void refuse_missing(const detail::Parameter& parameter) const;
+  void collect(const detail::Parameter& parameter, const Argument& value, bool may_be_tuple);
+  void add_parameter(const detail::Parameter& parameter, const Argument& value);
   Signature signature() const;
   int option(std::size_t slot, int least) const;
 
   const Request& request_;
   const Interface& interface_;
+  std::size_t config_;
   Slots slots_;
   ir::SmallVector<std::pair<Const, Argument>, 16> computed_;
   Parameters parameters_;

@@ -1,6 +1,7 @@
 #include "runtime/dispatcher.h"
 
 #include <atomic>
+#include <cstring>
 #include <future>
 
 #include "runtime/cpu/threads.h"
@@ -63,7 +64,7 @@ const Config& Dispatcher::launch_on(const Launch& launch) {
 const std::string* Dispatcher::try_launch(const Launch& launch, std::size_t config) {
   const Binding binding(launch.request, config);
   const Grid grid = binding.grid(launch.grid);
-  if (is_empty(grid)) return nullptr;
+  if (is_empty(grid)) return fill_with_zeros(launch, binding, config), nullptr;
   const Key key = Variant::key(binding, launch.device, grid);
   const Compiled* compiled = find(compiled_, key);
   if (!compiled) {
@@ -73,8 +74,27 @@ const std::string* Dispatcher::try_launch(const Launch& launch, std::size_t conf
     compiled = find(compiled_, key);
   }
   if (!compiled->variant) return &compiled->unfit;
+  fill_with_zeros(launch, binding, config);
   compiled->variant->launch(grid, binding.parameters(), launch.request.stream);
   return nullptr;
+}
+
+void Dispatcher::fill_with_zeros(const Launch& launch, const Binding& binding, std::size_t config) const {
+  for (const std::size_t slot : interface_.zeroed[config]) {
+    const Argument& array = binding.arguments()[interface_.names[slot]];
+    if (array.is_none()) continue;
+    if (array.kind() != Argument::Kind::pointer || !array.device()) {
+      interface_.refuse("'{}' is to be filled with zeros, so it must be a View or an Array", interface_.names[slot]);
+    }
+    const std::size_t bytes = array.size() * array.dtype().element_ty().itemsize();
+    if (bytes == 0) continue;
+    if (launch.device.is_cpu()) {
+      std::memset(array.data(), 0, bytes);
+    } else {
+      cuda::check(cuda::driver().cuMemsetD8Async(cuda::address_of(array.data()), 0, bytes, launch.request.stream),
+                  "filling an argument with zeros");
+    }
+  }
 }
 
 std::size_t Dispatcher::choose_config(const Launch& launch, bool narrowly) {
@@ -122,6 +142,7 @@ std::vector<Candidate> Dispatcher::list_candidates(const Launch& launch, std::de
   std::vector<Candidate> candidates;
   for (std::size_t config = 0; config < interface_.configs.size(); ++config) {
     const Binding* binding = &bindings.emplace_back(launch.request, config);
+    if (!binding->is_accepted()) continue;
     const auto is_same = [&](const Candidate& other) {
       return llvm::all_of(interface_.tuned, [&](std::size_t slot) {
         const std::string& name = interface_.names[slot];
@@ -131,6 +152,7 @@ std::vector<Candidate> Dispatcher::list_candidates(const Launch& launch, std::de
     };
     if (llvm::none_of(candidates, is_same)) candidates.push_back({config, binding, binding->grid(launch.grid)});
   }
+  if (candidates.empty()) interface_.refuse("pruning leaves no config for these arguments");
   return candidates;
 }
 

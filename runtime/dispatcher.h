@@ -33,6 +33,7 @@ class Dispatcher {
   const Config& launch_on(const Launch& launch);
   /// Launches under one config, or else gives the reason why it does not fit.
   const std::string* try_launch(const Launch& launch, std::size_t config);
+  void fill_with_zeros(const Launch& launch, const Binding& binding, std::size_t config) const;
   /// With `narrowly`, the choice holds only for the same constants and types, as well as the same tuning key.
   std::size_t choose_config(const Launch& launch, bool narrowly);
   /// Compiles no more of them than it must.

@@ -41,6 +41,8 @@ Interface::Interface(detail::Definition defined) : definition(std::move(defined)
     for (const auto& [set, value] : configs.emplace_back(resolve(config, "a config"))) {
       if (!llvm::is_contained(tuned, set)) tuned.push_back(set);
     }
+    zeroed.emplace_back();
+    for (const std::string& name : config.zeroed) zeroed.back().push_back(slot(name, "a config's `zeroed`"));
   }
   defaults = resolve(definition.defaults, "a default");
   defaults.emplace_back(warps, default_warps);

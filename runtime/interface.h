@@ -32,6 +32,8 @@ struct Interface {
   std::vector<std::string> names;
   /// At least one: a kernel that is not tuned has an empty config.
   std::vector<Settings> configs;
+  /// By config, the arrays to fill with zeros.
+  std::vector<std::vector<std::size_t>> zeroed;
   /// The kernel's own, then the options'.
   Settings defaults;
   std::vector<std::size_t> heuristics;

@@ -1,0 +1,128 @@
+#include "dsl/python/constants.h"
+
+#include "dsl/python/evaluator/evaluator.h"
+
+namespace tegula::python {
+namespace {
+
+constexpr DType all_dtypes[] = {int1,   int8,       int16,    int32,   int64,    uint8,   uint16, uint32,
+                                uint64, float8e4nv, float8e5, float16, bfloat16, float32, float64};
+
+struct Launch : Object {
+  const Arguments* arguments = nullptr;
+};
+
+const Arguments& arguments_of(const Value& launch) {
+  if (!launch.is<Launch>() || !launch.as<Launch>()->arguments)
+    give_up("these are the arguments of a launch that is over");
+  return *launch.as<Launch>()->arguments;
+}
+
+/// The name is in angle brackets, so it is no Python that a user could write.
+Expression name_object(const Value& value) {
+  Names& named = evaluator().named_objects;
+  for (const auto& [name, object] : named) {
+    if (equal(object, value)) return {name};
+  }
+  const Function* function = wrapped_function(value);
+  std::string name = sformat("<{}>", function ? function->name : to_string(value));
+  while (named.find(name)) name += "'";
+  named.set(name, value);
+  return {name};
+}
+
+Value evaluate_expression(const std::string& text) {
+  if (const Value* object = evaluator().named_objects.find(text)) return *object;
+  try {
+    return evaluator().evaluate_text(text, evaluator().importer.main());
+  } catch (const Raised& fault) {
+    fail(
+        "{} is taken as Python, among the globals of {}. If it is meant as a string, put it in quotes, and keep the "
+        "shell from removing them\n{}",
+        text, evaluator().importer.main().source().path(), fault.what());
+  }
+}
+
+}  // namespace
+
+Const to_const(const Value& value) {
+  const Step step;
+  if (known(value).is<None>()) return {};
+  if (const auto* flag = value.as<bool>()) return *flag;
+  if (const auto* number = value.as<double>()) return *number;
+  if (const auto* text = value.as<std::string>()) return *text;
+  if (const auto* dtype = value.as<DType>()) return *dtype;
+  if (const auto* number = value.as<Int>()) {
+    if (*number < INT64_MIN || *number > UINT64_MAX) raise_error("ValueError", "{} does not fit in 64 bits", value);
+    return *number < 0 ? Const(static_cast<std::int64_t>(*number)) : Const(static_cast<std::uint64_t>(*number));
+  }
+  const auto* sequence = value.as<Sequence>();
+  if (!sequence || sequence->kind == Sequence::Kind::set || sequence->type.is<Class>()) return name_object(value);
+  Const::Tuple items;
+  for (const Value& item : items_of(value)) items.push_back(to_const(item));
+  return items;
+}
+
+Value from_const(const Const& constant) {
+  const auto convert = []<class T>(const T& held) -> Value {
+    if constexpr (std::same_as<T, Expression>) {
+      return evaluate_expression(held.text);
+    } else if constexpr (std::same_as<T, Const::Tuple>) {
+      Values items;
+      for (const Const& item : held) items.push_back(from_const(item));
+      return make_tuple(std::move(items));
+    } else {
+      return held;
+    }
+  };
+  return std::visit(convert, constant.variant());
+}
+
+Value find_dtype(std::string_view name) {
+  const bool is_pointer = name.starts_with('*');
+  name.remove_prefix(is_pointer);
+  for (const DType dtype : all_dtypes) {
+    const std::string brief = sformat("{}{}", dtype.is_int_signed() ? 'i' : 'u', dtype.primitive_bitwidth());
+    const bool is_named =
+        name == to_string(dtype) || (dtype.is_int() && name == brief) || (dtype.is_bool() && name == "i1");
+    if (is_named) return is_pointer ? dtype.pointer() : dtype;
+  }
+  return {};
+}
+
+LentArguments::LentArguments(const Arguments& arguments, const Value& names) : launch_(std::make_shared<Launch>()) {
+  launch_.as<Launch>()->arguments = &arguments;
+  const auto mapping = std::make_shared<Instance>();
+  mapping->type = evaluator().stand_in("triton.runtime", "_Arguments");
+  mapping->attributes.set("launch", launch_);
+  mapping->attributes.set("names", names);
+  mapping_ = mapping;
+}
+
+LentArguments::~LentArguments() { launch_.as<Launch>()->arguments = nullptr; }
+
+bool has_argument(const Value& launch, std::string_view name) { return arguments_of(launch).find(name) != nullptr; }
+
+Value read_argument(const Value& launch, std::string_view name) {
+  const Argument* argument = arguments_of(launch).find(name);
+  if (!argument) raise_error("KeyError", "the launch has no value for '{}'", name);
+  return from_argument(*argument);
+}
+
+Value from_argument(const Argument& argument) {
+  if (argument.kind() == Argument::Kind::tuple) {
+    Values items;
+    for (std::size_t i = 0; i < argument.size(); ++i) items.push_back(from_argument(argument.item(i)));
+    return make_tuple(std::move(items));
+  }
+  if (argument.kind() != Argument::Kind::pointer) return from_const(argument.value());
+  const auto tensor = std::make_shared<Instance>();
+  tensor->type = evaluator().stand_in("torch", "Tensor");
+  tensor->attributes.set("_element", argument.dtype().element_ty());
+  tensor->attributes.set("_address", reinterpret_cast<std::uintptr_t>(argument.data()));
+  tensor->attributes.set("_shape",
+                         argument.device() ? make_tuple({argument.shape().begin(), argument.shape().end()}) : None());
+  return tensor;
+}
+
+}  // namespace tegula::python

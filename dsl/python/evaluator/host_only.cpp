@@ -1,0 +1,115 @@
+// The statements that Triton code cannot have: `try`, `with` and `match`.
+#include <llvm/ADT/ScopeExit.h>
+
+#include <algorithm>
+#include <ranges>
+
+#include "dsl/python/evaluator/evaluator.h"
+#include "dsl/python/evaluator/syntax_walk.h"
+
+namespace tegula::python {
+namespace {
+
+Flow execute_guarded(const Node& block) {
+  Frame& here = frame();
+  ++here.open_tries;
+  const auto leave = llvm::make_scope_exit([&] { --here.open_tries; });
+  return execute(block);
+}
+
+bool catches(const Node& handler, const Value& exception) {
+  if (handler[0].is_absent()) return true;
+  const Value given = evaluate_if_possible(handler[0]);
+  const Values types = given.is<Sequence>() ? items_of(given) : Values{given};
+  // A class that the reader does not know is none of those that it raises.
+  return std::ranges::any_of(types,
+                             [&](const Value& type) { return !type.is_unknown() && is_instance(exception, type); });
+}
+
+Flow execute_handled(const Node& node) {
+  try {
+    if (const Flow flow = execute_guarded(node[0]); flow != Flow::onward) return flow;
+  } catch (const Raised& raised) {
+    for (const Node& handler : node.children | std::views::drop(3)) {
+      if (!catches(handler, raised.exception)) continue;
+      if (!handler.text.empty()) write_name(handler.text, raised.exception);
+      return execute(handler[1]);
+    }
+    throw;
+  }
+  return execute(node[1]);
+}
+
+Flow execute_try(const Node& node) {
+  Flow flow = Flow::onward;
+  try {
+    flow = execute_handled(node);
+  } catch (const Raised&) {
+    if (flow = execute(node[2]); flow != Flow::onward) return flow;
+    throw;
+  }
+  const Flow last = execute(node[2]);
+  return last == Flow::onward ? flow : last;
+}
+
+/// A context manager only surrounds its block, unless it is `contextlib.suppress`.
+Flow execute_with(const Node& node) {
+  Values suppressed;
+  for (const Node& item : node.children | std::views::drop(1)) {
+    const Value manager = evaluate_if_possible(item[0]);
+    if (!manager.is_unknown() && is_instance(manager, evaluator().stand_in("contextlib", "suppress"))) {
+      suppressed.push_back(attribute(manager, "types"));
+    }
+    if (item[1].is_absent()) continue;
+    assign(item[1], manager.is_unknown() ? manager : make_unknown(message_here("the reader does not enter contexts")));
+  }
+  if (suppressed.empty()) return execute(node[0]);
+  try {
+    return execute_guarded(node[0]);
+  } catch (const Raised& raised) {
+    if (!is_instance(raised.exception, make_tuple(suppressed))) throw;
+    return Flow::onward;
+  }
+}
+
+bool matches(const Node& pattern, const Value& subject) {
+  const Step step(pattern);
+  switch (pattern.kind) {
+    case Syntax::name:
+      if (pattern.text != "_") assign(pattern, subject);
+      return true;
+    case Syntax::named: return matches(pattern[1], subject) && matches(pattern[0], subject);
+    case Syntax::binary: return matches(pattern[0], subject) || matches(pattern[1], subject);
+    case Syntax::none:
+    case Syntax::true_:
+    case Syntax::false_: return evaluate(pattern).is_same(known(subject));
+    case Syntax::tuple:
+    case Syntax::list:
+      if (std::ranges::count(pattern.children, Syntax::starred, &Node::kind) > 0) break;
+      return known(subject).is<Sequence>() && std::ranges::equal(pattern.children, items_of(subject), matches);
+    case Syntax::call:
+      if (pattern.children.size() > 1) break;
+      return is_instance(subject, evaluate(pattern[0]));
+    case Syntax::dict: break;
+    default: return equal(evaluate(pattern), subject);
+  }
+  give_up("the reader does not evaluate this kind of pattern");
+}
+
+Flow execute_match(const Node& node) {
+  const Value subject = evaluate(node[0]);
+  for (const Node& arm : node.children | std::views::drop(1)) {
+    if (matches(arm[0], subject) && (arm[1].is_absent() || truth(evaluate(arm[1])))) return execute(arm[2]);
+  }
+  return Flow::onward;
+}
+
+}  // namespace
+
+Flow execute_host_only(const Node& statement) {
+  if (frame().is_jit()) give_up("Triton code cannot have this statement");
+  if (statement.kind == Syntax::try_) return execute_try(statement);
+  return statement.kind == Syntax::with ? execute_with(statement) : execute_match(statement);
+}
+
+}  // namespace tegula::python

@@ -1,0 +1,212 @@
+#include "dsl/python/evaluator/module.h"
+
+#include <llvm/ADT/ScopeExit.h>
+
+#include <algorithm>
+#include <ranges>
+
+#include "dsl/python/evaluator/evaluator.h"
+#include "dsl/python/evaluator/syntax_walk.h"
+#include "dsl/python/evaluator/touches.h"
+#include "dsl/python/syntax/parser.h"
+
+namespace tegula::python {
+namespace {
+
+struct PendingImport : Object {
+  const Node* statement = nullptr;
+  const Node* alias = nullptr;
+  /// Within a circle of imports the name is not bound yet, as in Python.
+  bool has_started = false;
+};
+
+/// What calling one of the module's functions may do to its globals.
+struct Effects {
+  Touches::NameSet globals;
+  bool changes_arguments = false;
+};
+
+Effects effects_of(const Node& function) {
+  const Touches body(function[2]);
+  Effects effects{body.declared_global};
+  for (const std::string_view changed : body.changed) {
+    const bool is_parameter = std::ranges::count(function[1].children, changed, &Node::text) > 0;
+    effects.changes_arguments |= is_parameter;
+    if (!is_parameter && !body.bound.contains(changed)) effects.globals.insert(changed);
+  }
+  return effects;
+}
+
+/// Whether nothing that came before the statement matters to the name.
+bool surely_binds(const Node& statement, std::string_view name) {
+  if (statement.kind == Syntax::function || statement.kind == Syntax::class_) return statement.text == name;
+  const bool is_plain = statement.kind == Syntax::assign || statement.kind == Syntax::annotated ||
+                        statement.kind == Syntax::import || statement.kind == Syntax::import_from;
+  return is_plain && Touches(statement).bound.contains(name);
+}
+
+bool is_exported(const Value& module, std::string_view name) {
+  if (!module.is<Module>()) return !name.starts_with('_');
+  const std::optional<Value> all = module.as<Module>()->find_final("__all__");
+  if (!all || all->is_unknown()) return !name.starts_with('_');
+  return std::ranges::any_of(items_of(*all), [&](const Value& listed) { return equal(listed, std::string(name)); });
+}
+
+}  // namespace
+
+void Module::read(std::string path, std::string_view bytes) {
+  source_ = std::make_unique<Source>(std::move(path), bytes);
+  tree_ = parse_module(*source_);
+  statements_.resize(tree_.children.size());
+  index();
+}
+
+void Module::index() {
+  std::map<std::string_view, Effects> functions;
+  std::map<std::string_view, std::vector<std::size_t>> readers;
+  Touches::NameSet assigned;
+  for (std::size_t place = 0; place < statements_.size(); ++place) {
+    const Node& statement = tree_[place];
+    Touches touches(statement);
+    for (const std::string_view called : touches.called) {
+      const auto found = functions.find(called);
+      if (found == functions.end()) continue;
+      touches.changed.insert(found->second.globals.begin(), found->second.globals.end());
+      if (found->second.changes_arguments) touches.changed.insert(touches.mentioned.begin(), touches.mentioned.end());
+    }
+    for (const std::string_view bound : touches.bound) places_[bound].insert(place);
+    for (const std::string_view changed : touches.changed) {
+      // Whatever read the object earlier must run first, or it would see the change.
+      const std::vector<std::size_t> earlier = std::move(readers[changed]);
+      if (assigned.contains(changed)) places_[changed].insert(earlier.begin(), earlier.end());
+      places_[changed].insert(place);
+    }
+    for (const std::string_view mentioned : touches.mentioned) readers[mentioned].push_back(place);
+    if (has_any(statement, {Syntax::assign, Syntax::annotated})) assigned.merge(touches.bound);
+    if (statement.kind == Syntax::function) functions[statement.text] = effects_of(statement);
+  }
+}
+
+void Module::run(std::size_t place) {
+  if (std::exchange(statements_[place].has_started, true)) return;
+  const Frame running(Frame::Kind::module, *this, *source_);
+  running_.push_back(place);
+  const auto leave = llvm::make_scope_exit([&, steps = std::exchange(evaluator().steps, 0)] {
+    running_.pop_back();
+    evaluator().steps = steps;
+  });
+  try {
+    execute(tree_[place]);
+  } catch (const Raised& fault) {
+    forget(tree_[place], fault.what());
+  } catch (const Unevaluable& fault) {
+    forget(tree_[place], fault.what());
+  } catch (...) {
+    statements_[place] = {};
+    throw;
+  }
+}
+
+std::optional<Value> Module::find_in(std::size_t place, std::string_view global) {
+  if (const Value* bound = statements_[place].bindings.find(global)) {
+    Value value = *bound;
+    auto* pending = value.as<PendingImport>();
+    if (!pending) return value;
+    if (std::exchange(pending->has_started, true)) return std::nullopt;
+    const auto finish = llvm::make_scope_exit([&] { pending->has_started = false; });
+    const Frame running(Frame::Kind::module, *this, *source_);
+    Value imported = attempt([&] { return import_alias(*pending->statement, *pending->alias); });
+    statements_[place].bindings.set(global, imported);
+    return imported;
+  }
+  for (const Value& star : Values(statements_[place].stars) | std::views::reverse) {
+    const Step step;
+    if (!is_exported(star, global)) continue;
+    auto* module = star.as<Module>();
+    if (module && !module->is_stand_in) {
+      if (std::optional<Value> found = module->find_final(global)) return found;
+    } else if (const Value found = attempt([&] { return attribute(star, global); }); !found.is_unknown()) {
+      return found;
+    }
+  }
+  return std::nullopt;
+}
+
+std::optional<Value> Module::find_before(std::string_view global, std::size_t end) {
+  if (const Value* replaced = replaced_.find(global)) return *replaced;
+  std::set<std::size_t> places;
+  for (const std::string_view key : {global, std::string_view("*")}) {
+    const auto found = places_.find(key);
+    if (found != places_.end()) places.insert(found->second.begin(), found->second.lower_bound(end));
+  }
+  auto first = places.end();
+  while (first != places.begin() && !surely_binds(tree_[*--first], global)) {
+  }
+  for (; first != places.end(); ++first) run(*first);
+  if (end > 0 && !running_.empty() && running_.back() == end - 1) places.insert(end - 1);
+  for (const std::size_t place : places | std::views::reverse) {
+    run(place);
+    if (std::optional<Value> found = find_in(place, global)) return found;
+  }
+  if (global == "__name__") return name;
+  if (global == "__file__" && source_) return source_->path();
+  return std::nullopt;
+}
+
+std::optional<Value> Module::find_global(std::string_view global) {
+  return running_.empty() ? find_final(global) : find_before(global, running_.back() + 1);
+}
+
+std::optional<Value> Module::find_final(std::string_view global) {
+  const auto settled = finals_.find(global);
+  if (settled != finals_.end()) return settled->second;
+  const Step step;
+  std::optional<Value> found = natives.empty() ? find_before(global, statements_.size()) : find_native(global);
+  // A name that is missing may yet come from an import that is under way.
+  const bool is_settled = found || (!places_.contains("*") && !places_.contains(global));
+  if (is_settled && running_.empty()) finals_.emplace(global, found);
+  return found;
+}
+
+std::optional<Value> Module::find_native(std::string_view function) {
+  const auto native = std::ranges::find(natives, function, &Native::name);
+  if (native == natives.end()) return std::nullopt;
+  Value made = evaluator().evaluate_text(sformat("lambda {}: None", native->parameters), *this);
+  made.as<Function>()->name = function;
+  made.as<Function>()->native = &*native;
+  return made;
+}
+
+std::optional<Value> Module::find_attribute(std::string_view attribute) {
+  if (std::optional<Value> found = find_final(attribute)) return found;
+  if (is_stand_in) {
+    if (std::optional<Value> found = find_final(std::string(attribute) + "_")) return found;
+  }
+  if (std::optional<Value> found = evaluator().importer.find_submodule(*this, attribute)) return found;
+  if (const std::optional<Value> fallback = find_final("__getattr__"))
+    return call(*fallback, {{std::string(attribute)}});
+  if (is_absent || (is_stand_in && natives.empty() && !find_final("_complete")))
+    give_up("the reader does not know {}.{}", name, attribute);
+  return std::nullopt;
+}
+
+void Module::bind(std::string_view global, Value value) {
+  if (!running_.empty()) return statements_[running_.back()].bindings.set(global, std::move(value));
+  if (!replaced_.find(global)) finals_[std::string(global)] = std::move(value);
+}
+
+void Module::bind_import(const Node& statement, const Node& alias) {
+  const auto pending = std::make_shared<PendingImport>();
+  pending->statement = &statement;
+  pending->alias = &alias;
+  bind(bound_name(alias), pending);
+}
+
+void Module::bind_star(const Value& module) { statements_[running_.back()].stars.push_back(module); }
+
+std::string Module::public_name(std::string_view defined) const {
+  if (is_stand_in && defined.ends_with('_') && !defined.ends_with("__")) defined.remove_suffix(1);
+  return std::string(defined);
+}
+
+}  // namespace tegula::python

@@ -1,0 +1,157 @@
+// Reading and writing names, and the statements that bind them by importing.
+#include <algorithm>
+
+#include "dsl/python/evaluator/evaluator.h"
+#include "dsl/python/evaluator/operators.h"
+#include "dsl/python/evaluator/syntax_walk.h"
+#include "dsl/python/evaluator/touches.h"
+
+namespace tegula::python {
+namespace {
+
+/// How much of a long chain of reasons is kept: its end, which has the first cause.
+constexpr std::size_t longest_reason = 4000;
+
+bool is_declared(std::string_view name, Syntax as) {
+  return std::ranges::any_of(frame().declarations, [&](const Node* declaration) {
+    return declaration->kind == as && std::ranges::count(declaration->children, name, &Node::text) > 0;
+  });
+}
+
+Value* find_local(Scope* scope, std::string_view name) {
+  for (; scope; scope = scope->outer.get()) {
+    if (Value* found = scope->names.find(name)) return found;
+  }
+  return nullptr;
+}
+
+std::optional<Value> find_global(Module& module, std::string_view name) {
+  if (std::optional<Value> found = module.find_global(name)) return found;
+  if (std::optional<Value> found = evaluator().importer.import("builtins").as<Module>()->find_attribute(name))
+    return found;
+  return module.find_final(name);
+}
+
+/// Says where an unknown global is needed, and how to supply it.
+Value explain_need(const Module& module, std::string_view name, std::string_view why) {
+  const std::string full =
+      evaluator().importer.is_main(module) ? std::string(name) : sformat("{}.{}", module.name, name);
+  const std::string need = message_here(sformat(
+      "{0} is needed here, but cannot be evaluated. Give its value with --global {1}=VALUE or LoadOptions::globals",
+      name, full));
+  if (why.size() > longest_reason) why.remove_prefix(why.find('\n', why.size() - longest_reason) + 1);
+  return make_unknown(sformat("{}\n{}", need, why));
+}
+
+void unpack(const Node& targets, const Value& value) {
+  const Values items = items_of(value);
+  const auto& parts = targets.children;
+  const bool has_star = std::ranges::count(parts, Syntax::starred, &Node::kind) > 0;
+  // Triton lets a tuple be longer than its targets.
+  if (items.size() + has_star < parts.size() || (items.size() > parts.size() && !has_star && !frame().is_jit())) {
+    raise_error("ValueError", "cannot unpack {} values into {}", items.size(), parts.size());
+  }
+  auto next = items.begin();
+  for (const Node& part : parts) {
+    if (part.kind != Syntax::starred) {
+      assign(part, *next++);
+      continue;
+    }
+    const auto first = std::exchange(next, next + (std::ssize(items) + 1 - std::ssize(parts)));
+    assign(part[0], make_list({first, next}));
+  }
+}
+
+}  // namespace
+
+Value read_name(std::string_view name) {
+  Frame& here = frame();
+  if (const Value* local = is_declared(name, Syntax::global) ? nullptr : find_local(here.scope.get(), name))
+    return *local;
+  const std::optional<Value> global = find_global(here.module, name);
+  if (!global && truth(call(evaluator().builtin("_is_left_out"), {{std::string(name)}}))) {
+    give_up("the reader does not have the builtin {}", name);
+  }
+  if (!global) raise_error("NameError", "the name '{}' is not defined", name);
+  if (!global->is_unknown() || here.module.is_stand_in) return *global;
+  return explain_need(here.module, name, global->as<Object>()->unknown);
+}
+
+void write_name(std::string_view name, Value value) {
+  Frame& here = frame();
+  if (!here.scope || is_declared(name, Syntax::global)) return here.module.bind(name, std::move(value));
+  Value* outer = is_declared(name, Syntax::nonlocal) ? find_local(here.scope->outer.get(), name) : nullptr;
+  if (outer) *outer = std::move(value);
+  if (!outer) here.scope->names.set(name, std::move(value));
+}
+
+void assign(const Node& target, const Value& value) {
+  const Step step(target);
+  if (target.kind == Syntax::name) return write_name(target.text, value);
+  if (target.kind == Syntax::tuple || target.kind == Syntax::list) return unpack(target, value);
+  if (frame().is_jit()) give_up("Triton code can assign only to names. Use tl.where or tl.store to change elements");
+  const Value object = evaluate(target[0]);
+  if (target.kind == Syntax::attribute) return set_attribute(object, target.text, value);
+  set_item(object, evaluate(target[1]), value);
+}
+
+void forget(const Node& statement, const std::string& why) {
+  // The statement may have used up its steps.
+  const std::int64_t steps = std::exchange(evaluator().steps, 0);
+  const Touches touches(statement);
+  for (const std::string_view name : touches.changed) {
+    const Value changed = attempt([&] { return read_name(name); });
+    const bool is_tuple = changed.is<Sequence>() && changed.as<Sequence>()->kind == Sequence::Kind::tuple;
+    if (changed.is<Dict>() || changed.is<Instance>() || (changed.is<Sequence>() && !is_tuple)) {
+      changed.as<Object>()->unknown = why;
+    }
+  }
+  for (const std::string_view name : touches.bound) write_name(name, make_unknown(why));
+  evaluator().steps = steps;
+}
+
+bool is_constexpr(const Node& annotation) {
+  if (annotation.is_absent()) return false;
+  const std::string_view text = frame().source.text().substr(annotation.begin, annotation.end - annotation.begin);
+  return text.find("constexpr") != std::string_view::npos ||
+         attempt([&] {
+           return evaluate(annotation);
+         }).is_same(evaluator().stand_in("triton.language.core", "constexpr"));
+}
+
+Value import_alias(const Node& statement, const Node& alias) {
+  const Step step(alias);
+  Importer& importer = evaluator().importer;
+  if (statement.kind == Syntax::import) {
+    Value module = importer.import(alias.text, &frame().module);
+    return alias[0].is_absent() ? importer.import(bound_name(alias), &frame().module) : module;
+  }
+  Value module = importer.import(statement.text, &frame().module);
+  if (alias.text == "*") return module;
+  try {
+    return attribute(module, alias.text);
+  } catch (const Raised&) {
+    raise_error("ImportError", "cannot import {} from {}", alias.text, statement.text);
+  } catch (const Unevaluable& fault) {
+    return make_unknown(fault.what());
+  }
+}
+
+void execute_import(const Node& statement) {
+  Frame& here = frame();
+  // Only within a `try` does it matter whether an import that is never used would fail.
+  const bool may_fail = here.open_tries > 0;
+  for (const Node& alias : statement.children) {
+    const auto import = [&] { return import_alias(statement, alias); };
+    if (alias.text == "*") {
+      const Value module = may_fail ? import() : attempt(import);
+      if (!here.scope && !module.is_unknown()) here.module.bind_star(module);
+    } else if (!may_fail && !here.scope) {
+      here.module.bind_import(statement, alias);
+    } else {
+      write_name(bound_name(alias), may_fail ? import() : attempt(import));
+    }
+  }
+}
+
+}  // namespace tegula::python

@@ -1,0 +1,27 @@
+from typing import Any
+
+
+def cache(function: Any) -> Any:
+    return function
+
+
+def lru_cache(maxsize: Any = None, typed: bool = False) -> Any:
+    return maxsize if callable(maxsize) else cache
+
+
+def wraps(*_: Any, **__: Any) -> Any:
+    return cache
+
+
+def partial(function: Any, /, *first: Any, **named: Any) -> Any:
+    return lambda *args, **kwargs: function(*first, *args, **{**named, **kwargs})
+
+
+def reduce(function: Any, items: Any, *initial: Any) -> Any:
+    result, *rest = [*initial, *items]
+    for item in rest:
+        result = function(result, item)
+    return result
+
+
+cached_property = property

@@ -1,0 +1,149 @@
+"""`triton.language`: the functions are written in C++, and the types here."""
+
+from typing import Any
+
+import _containers
+import _language
+from triton.language.dtypes import *
+
+_complete = True
+TRITON_MAX_TENSOR_NUMEL = 1 << 20
+slice_, tuple_ = slice, tuple
+
+
+class constexpr:
+    """A compile-time value needs no wrapper here."""
+
+    def __new__(cls, value: Any) -> Any:
+        return value
+
+    @staticmethod
+    def __class_holds__(value: Any) -> bool:
+        return not isinstance(value, (tensor, tuple, block_pointer, tensor_descriptor))
+
+
+class const: ...
+
+
+class PropagateNan:
+    NONE, ALL = 0, 0xFFFF
+
+
+class static_range(_containers._Counting):
+    def __init__(self, arg1: Any, arg2: Any = None, step: Any = None) -> None:
+        super().__init__(arg1, arg2, step)
+
+
+class range_(_containers.range_):
+    def __init__(
+        self,
+        arg1: Any,
+        arg2: Any = None,
+        step: Any = None,
+        num_stages: Any = None,
+        loop_unroll_factor: Any = None,
+        disallow_acc_multi_buffer: bool = False,
+        flatten: bool = False,
+        warp_specialize: bool = False,
+        disable_licm: bool = False,
+    ) -> None:
+        super().__init__(arg1, arg2, step)
+        self.num_stages, self.loop_unroll_factor = num_stages, loop_unroll_factor
+
+
+def condition(arg1: Any, disable_licm: bool = False) -> Any:
+    return arg1
+
+
+class tensor:
+    _complete = True
+
+    to = _language.cast
+    T = property(_language.trans)
+    dtype = property(_language._dtype_of)
+    shape = property(_language._shape_of)
+
+    @property
+    def type(self: Any) -> Any:
+        return block_type(self.dtype, self.shape) if self.shape else self.dtype
+
+    @property
+    def numel(self: Any) -> Any:
+        return block_type(self.dtype, self.shape).numel
+
+    def item(self) -> Any:
+        return _language.reshape(self, ())
+
+    def logical_and(self, other: Any) -> Any:
+        return _language.cast(self, int1) & _language.cast(other, int1)
+
+    def logical_or(self, other: Any) -> Any:
+        return _language.cast(self, int1) | _language.cast(other, int1)
+
+    def __getattr__(self, name: str) -> Any:
+        """Any function is a method."""
+        function = getattr(_language, name)
+        return lambda *args, **kwargs: function(self, *args, **kwargs)
+
+
+class block_pointer:
+    _fields = ("base", "shape", "strides", "block_shape", "offsets")
+    _complete = _keeps_constants = True
+
+    advance, store = _language.advance, _language.store
+
+    @property
+    def dtype(self: Any) -> Any:
+        return self.base.dtype
+
+    type = dtype
+
+
+class tensor_descriptor:
+    _fields = ("base", "shape", "strides", "block_shape", "pads_with_nan")
+    _complete = _keeps_constants = True
+
+    load, store = _language.load_tensor_descriptor, _language.store_tensor_descriptor
+    gather, scatter = _language._descriptor_gather, _language._descriptor_scatter
+    atomic_add, atomic_min, atomic_max = _language._descriptor_add, _language._descriptor_min, _language._descriptor_max
+    atomic_and, atomic_or, atomic_xor = _language._descriptor_and, _language._descriptor_or, _language._descriptor_xor
+
+    @property
+    def dtype(self: Any) -> Any:
+        return self.base.dtype.element_ty
+
+    @property
+    def block_type(self: Any) -> Any:
+        return block_type(self.dtype, self.block_shape)
+
+
+tensor_descriptor_base = tensor_descriptor
+
+
+def extern(function: Any) -> Any:
+    return function
+
+
+builtin = _aggregate = _unwrap_if_constexpr = _constexpr_to_value = extern
+
+
+def extern_elementwise(lib_name: str, lib_path: str, args: Any, arg_type_symbol_dict: Any, **_: Any) -> Any:
+    """Only libdevice's own functions can be named."""
+    symbol, _ = arg_type_symbol_dict[tuple(_language._dtype_of(arg) for arg in args)]
+    name = symbol.removeprefix("__nv_")
+    return _language._libdevice(name if _language._has_libdevice(name) else name.removesuffix("f"), args)
+
+
+def _log2(n: int) -> int:
+    return n.bit_length() - 1
+
+
+def _is_power_of_two(n: int) -> bool:
+    return n > 0 and n & (n - 1) == 0
+
+
+_sum_combine, _elementwise_max, _elementwise_min = _language.add, _language.maximum, _language.minimum
+
+
+def __getattr__(name: str) -> Any:
+    return getattr(_language, name)

@@ -1,0 +1,160 @@
+// Operators, math, random numbers and debugging.
+#include <map>
+
+#include "dsl/python/evaluator/operators.h"
+#include "dsl/python/tracing/operands.h"
+#include "dsl/python/tracing/tracing.h"
+
+namespace tegula::python {
+namespace {
+
+using namespace std::string_view_literals;
+
+using Unary = Tensor (*)(const Operand&);
+using Binary = Tensor (*)(const Operand&, const Operand&);
+
+Tensor floor_divide(const Operand& a, const Operand& b) {
+  if (a.tensor().dtype().is_floating() || b.tensor().dtype().is_floating()) {
+    refuse("// takes integers. For floats, use tl.floor(a / b)");
+  }
+  return a / b;
+}
+
+void add_math(Functions& functions) {
+  const std::pair<std::string_view, Unary> of_one[] = {
+      {"abs", tl::abs},     {"ceil", tl::ceil},       {"cos", tl::cos},
+      {"erf", tl::erf},     {"exp", tl::exp},         {"exp2", tl::exp2},
+      {"floor", tl::floor}, {"log", tl::log},         {"log2", tl::log2},
+      {"rsqrt", tl::rsqrt}, {"sin", tl::sin},         {"sigmoid", tl::sigmoid},
+      {"sqrt", tl::sqrt},   {"sqrt_rn", tl::sqrt_rn}, {"uint_to_uniform_float", tl::uint_to_uniform_float}};
+  for (const auto& [name, function] : of_one) functions.add(name, "x", [f = function](Given& a) { return f(a["x"]); });
+  for (const auto& [name, function] : {std::pair{"add"sv, &tl::add}, {"sub", &tl::sub}, {"mul", &tl::mul}}) {
+    functions.add(name, "x, y, sanitize_overflow=True",
+                  [f = function](Given& a) { return f(a["x"], a["y"], {a.flag("sanitize_overflow")}); });
+  }
+  functions.add("minimum", "x, y, propagate_nan=0",
+                [](Given& a) { return tl::minimum(a["x"], a["y"], {a.flag("propagate_nan")}); });
+  functions.add("maximum", "x, y, propagate_nan=0",
+                [](Given& a) { return tl::maximum(a["x"], a["y"], {a.flag("propagate_nan")}); });
+  functions.add("clamp", "x, min, max, propagate_nan=0",
+                [](Given& a) { return tl::clamp(a["x"], a["min"], a["max"], {a.flag("propagate_nan")}); });
+  functions.add("cdiv", "x, div", [](Given& a) { return tl::cdiv(a["x"], a["div"]); });
+  functions.add("div_rn", "x, y", [](Given& a) { return tl::div_rn(a["x"], a["y"]); });
+  functions.add("fdiv", "x, y, ieee_rounding=False", [](Given& a) { return tl::fdiv(a["x"], a["y"]); });
+  functions.add("umulhi", "x, y", [](Given& a) { return tl::umulhi(a["x"], a["y"]); });
+  functions.add("fma", "x, y, z", [](Given& a) { return tl::fma(a["x"], a["y"], a["z"]); });
+  functions.add("where", "condition, x, y", [](Given& a) { return tl::where(a["condition"], a["x"], a["y"]); });
+  functions.add("cast", "input, dtype, fp_downcast_rounding=None, bitcast=False", [](Given& a) {
+    return tl::cast(a["input"], a.dtype("dtype"), {a.text("fp_downcast_rounding"), a.flag("bitcast")});
+  });
+  functions.add("_libdevice", "name, args", [](Given& a) {
+    Operands kept;
+    std::vector<Operand> operands;
+    for (const Value& item : items_of(a.value("args"))) operands.push_back(kept(item));
+    return tl::libdevice::call(a.text("name"), operands);
+  });
+  functions.add("inline_asm_elementwise", "asm, constraints, args, dtype, is_pure, pack", [](Given& a) {
+    std::vector<DType> dtypes;
+    for (const Value& item : as_items(a.value("dtype"))) dtypes.push_back(to_dtype(item));
+    const std::vector<Tensor> results = tl::inline_asm_elementwise(
+        a.text("asm"), a.text("constraints"), a.tensors("args"), dtypes, a.flag("is_pure"), a.integer("pack"));
+    return a.value("dtype").is<Sequence>() ? Result(results) : Result(results[0]);
+  });
+}
+
+void add_random(Functions& functions) {
+  const auto add = [&](std::string_view name, std::string_view parameters, std::string_view offset, auto function) {
+    functions.add(name, parameters, [=](Given& a) { return function(a["seed"], a[offset], a.integer("n_rounds")); });
+  };
+  const std::string_view usual = "seed, offset, n_rounds=10";
+  add("randint", usual, "offset", tl::randint);
+  add("randint4x", usual, "offset", tl::randint4x);
+  add("rand", usual, "offset", tl::rand);
+  add("rand4x", "seed, offsets, n_rounds=10", "offsets", tl::rand4x);
+  add("randn", usual, "offset", tl::randn);
+  add("randn4x", usual, "offset", tl::randn4x);
+  functions.add("philox", "seed, c0, c1, c2, c3, n_rounds=10", [](Given& a) {
+    return tl::philox(a["seed"], a["c0"], a["c1"], a["c2"], a["c3"], a.integer("n_rounds"));
+  });
+  functions.add("philox_impl", "c0, c1, c2, c3, k0, k1, n_rounds=10", [](Given& a) {
+    return tl::philox_impl(a["c0"], a["c1"], a["c2"], a["c3"], a["k0"], a["k1"], a.integer("n_rounds"));
+  });
+  functions.add("pair_uniform_to_normal", "u1, u2",
+                [](Given& a) { return tl::pair_uniform_to_normal(a["u1"], a["u2"]); });
+}
+
+void add_debugging(Functions& functions) {
+  functions.add("device_print", "prefix, *args, hex=False", [](Given& a) {
+    return tl::device_print(a.text("prefix"), a.tensors("args"), {a.flag("hex")}), Result();
+  });
+  functions.add("device_assert", "cond, msg='', mask=None",
+                [](Given& a) { return tl::device_assert(a["cond"], a.text("msg"), a["mask"]), Result(); });
+  functions.add("static_assert", "cond, msg=''",
+                [](Given& a) { return tl::static_assert_(a.flag("cond"), format_value(a.value("msg"))), Result(); });
+  functions.add("static_print", "*values, sep=' ', end='', file=None, flush=False", [](Given& a) {
+    const auto spell = [](const Value& value) { return format_value(value); };
+    return tl::static_print(joined(items_of(a.value("values")), spell, a.text("sep"))), Result();
+  });
+  functions.add("assume", "cond", [](Given& a) { return tl::assume(a["cond"]), Result(); });
+  functions.add("debug_barrier", "", [](Given&) { return tl::debug_barrier(), Result(); });
+
+  functions.add("_globaltimer", "", [](Given&) { return tl::cuda::globaltimer(); });
+  functions.add("_smid", "", [](Given&) { return tl::cuda::smid(); });
+  functions.add("_num_warps", "", [](Given&) { return Value(tl::cuda::num_warps()); });
+  functions.add("_num_threads", "", [](Given&) { return Value(tl::cuda::num_threads()); });
+  functions.add("_gdc_wait", "", [](Given&) { return tl::cuda::gdc_wait(), Result(); });
+  functions.add("_gdc_launch_dependents", "", [](Given&) { return tl::cuda::gdc_launch_dependents(), Result(); });
+}
+
+}  // namespace
+
+void add_elementwise_functions(Functions& functions) {
+  add_math(functions);
+  add_random(functions);
+  add_debugging(functions);
+}
+
+Value trace_binary(std::string_view symbol, const Value& a, const Value& b) {
+  // clang-format off
+  static const std::map<std::string_view, Binary> operators = {
+      {"+", tegula::operator+},   {"-", tegula::operator-},    {"*", tegula::operator*},   {"/", tl::true_divide},
+      {"//", floor_divide},       {"%", tegula::operator%},    {"**", tl::pow},            {"&", tegula::operator&},
+      {"|", tegula::operator|},   {"^", tegula::operator^},    {"<<", tegula::operator<<}, {">>", tegula::operator>>},
+      {"==", tegula::operator==}, {"!=", tegula::operator!=},  {"<", tegula::operator<},   {"<=", tegula::operator<=},
+      {">", tegula::operator>},   {">=", tegula::operator>=},  {"and", tegula::operator&&}, {"or", tegula::operator||}};
+  // clang-format on
+  point_here();
+  const auto found = operators.find(symbol);
+  if (found == operators.end() || a.is<None>() || b.is<None>())
+    refuse("the operator {} cannot take {} and {}", symbol, a, b);
+  Operands operands;
+  return from_tensor(found->second(operands(a), operands(b)));
+}
+
+Value trace_unary(std::string_view symbol, const Value& operand) {
+  point_here();
+  const Tensor x = to_tensor(operand);
+  return from_tensor(symbol == "-" ? -x : symbol == "~" ? ~x : symbol == "not" ? !x : x);
+}
+
+Value trace_subscript(const Value& block, const Value& index) {
+  point_here();
+  Tensor result = to_tensor(block);
+  int axis = 0;
+  for (const Value& part : is_slice(index) ? Values{index} : as_items(index)) {
+    if (part.is<None>()) {
+      result = tl::expand_dims(result, axis);
+    } else if (!is_slice(part) || !llvm::all_of(items_of(part), std::mem_fn(&Value::is<None>))) {
+      refuse("a tensor takes only `:` and None as subscripts. To pick elements, use tl.gather, tl.split or tl.where");
+    }
+    ++axis;
+  }
+  return from_tensor(result);
+}
+
+void trace_assert(const Value& condition, std::string_view message) {
+  point_here();
+  tl::device_assert(to_tensor(condition.is<RunTime>() ? condition : truth(condition)), message);
+}
+
+}  // namespace tegula::python

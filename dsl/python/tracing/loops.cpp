@@ -1,0 +1,130 @@
+// Run-time loops. Each run-time value in a name that the body assigns becomes a variable of the language.
+#include "dsl/python/evaluator/touches.h"
+#include "dsl/python/tracing/operands.h"
+#include "dsl/python/tracing/tracing.h"
+
+namespace tegula::python {
+namespace {
+
+/// The value, with each run-time value in it replaced.
+Value map_run_time(const Value& value, const std::function<Value(const Value&)>& replace) {
+  const auto* tuple = value.as<Sequence>();
+  if (!tuple || !holds_run_time(value)) return value.is<RunTime>() ? replace(value) : value;
+  Values items;
+  for (const Value& item : tuple->items) items.push_back(map_run_time(item, replace));
+  return make_sequence(tuple->kind, std::move(items), tuple->type);
+}
+
+/// Whether they have the same constants, and run-time values of the same types in the same places.
+bool is_alike(const Value& a, const Value& b) {
+  if (a.is<RunTime>() && b.is<RunTime>()) return type_of(to_ir(a)) == type_of(to_ir(b));
+  if (a.is_unknown() || b.is_unknown()) return false;
+  if (!a.is<Sequence>() || !b.is<Sequence>()) return equal(a, b);
+  return std::ranges::equal(a.as<Sequence>()->items, b.as<Sequence>()->items, is_alike);
+}
+
+class Carried {
+ public:
+  explicit Carried(const Node& loop) : touches_(loop), locals_(frame().scope->names) {
+    if (!loop.children.back().children.empty()) give_up("a run-time loop cannot have an `else`");
+    const Touches::NameSet own = loop.kind == Syntax::for_ ? Touches::of_target(loop[0]) : Touches::NameSet();
+    for (const auto& [name, value] : locals_) {
+      if (!touches_.bound.contains(name) || own.contains(name) || value.is_unknown()) continue;
+      names_.push_back({name, value, variables_.size()});
+      map_run_time(value, [&](const Value& leaf) { return variables_.emplace_back(to_tensor(leaf)), leaf; });
+    }
+  }
+
+  /// Gives the names what the variables hold.
+  void read() {
+    for (const Name& name : names_) {
+      std::size_t next = name.first_variable;
+      locals_.set(name.text, map_run_time(name.before, [&](const Value&) { return from_tensor(variables_[next++]); }));
+    }
+  }
+
+  void trace_body(const Node& body) {
+    ++frame().open_loops;
+    const Flow flow = execute(body);
+    --frame().open_loops;
+    if (flow == Flow::break_ || flow == Flow::continue_) give_up("Triton has no `break` or `continue` at run time");
+    point_here();
+    std::erase_if(names_, [&](const Name& name) { return !write(name); });
+  }
+
+  void finish() {
+    for (const std::string_view name : touches_.bound) {
+      if (!locals_.find(name) || (locals_.find(name)->is_unknown())) continue;
+      locals_.set(name, make_missing(sformat("{} exists only inside the loop on line {}. Give another name a value "
+                                             "before the loop, and assign to that",
+                                             name, builder().location.line)));
+    }
+    read();
+  }
+
+ private:
+  struct Name {
+    std::string text;
+    Value before;
+    std::size_t first_variable;
+  };
+
+  /// Gives the variables what the name holds. An inner loop's counter is not carried.
+  bool write(const Name& name) {
+    const Value* after = locals_.find(name.text);
+    if (!after) return true;  // every path has returned
+    if (!is_alike(name.before, *after)) {
+      if (touches_.counters.contains(name.text)) return false;
+      if (after->is_unknown()) refuse("{}", after->as<Object>()->unknown);
+      refuse(
+          "{} is {} before this loop but {} at the end of its body. A name that a loop changes must be a run-time "
+          "value, and keep its dtype and shape",
+          name.text, name.before, *after);
+    }
+    std::size_t next = name.first_variable;
+    map_run_time(*after, [&](const Value& leaf) { return variables_[next++] = to_tensor(leaf), leaf; });
+    return true;
+  }
+
+  Touches touches_;
+  Names& locals_;
+  std::vector<Name> names_;
+  std::deque<Tensor> variables_;
+};
+
+}  // namespace
+
+Flow trace_for(const Value& range, const Node& statement) {
+  const Step step(statement[1]);
+  Given given(range.as<Instance>()->attributes);
+  Carried carried(statement);
+  point_here();
+  tl::RangeOptions options{.loop_unroll_factor = given.integer("loop_unroll_factor")};
+  if (given.has("num_stages")) options.num_stages = given.integer("num_stages");
+  for (const Tensor& counter : tl::range(given["start"], given["stop"], given["step"], options)) {
+    carried.read();
+    assign(statement[0], from_tensor(counter));
+    carried.trace_body(statement[2]);
+  }
+  carried.finish();
+  return Flow::onward;
+}
+
+Flow trace_while(const Node& statement) {
+  const Step step(statement[0]);
+  Carried carried(statement);
+  point_here();
+  for (tl::detail::Loop loop; loop.next();) {
+    carried.read();
+    const Value condition = evaluate(statement[0]);
+    point_here();
+    const Tensor flag = to_tensor(condition);
+    if (flag.numel() != 1) refuse("a condition must be a scalar, but this is {}. Reduce it", condition);
+    loop.test(flag);
+    carried.trace_body(statement[1]);
+  }
+  carried.finish();
+  return Flow::onward;
+}
+
+}  // namespace tegula::python
