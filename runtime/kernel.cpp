@@ -2,6 +2,7 @@
 
 #include "codegen/cuda/emitter.h"
 #include "codegen/cuda/names.h"
+#include "codegen/report.h"
 #include "dsl/ir/printer.h"
 #include "runtime/cuda/nvrtc.h"
 #include "runtime/dispatcher.h"
@@ -9,15 +10,33 @@
 namespace tegula {
 namespace {
 
-std::string emit_binding(const Binding& binding, const EmitOptions& options) {
+/// The constants, the tuned values and the options that a launch ends up with.
+std::string describe_config(const Interface& kernel, const Arguments& arguments) {
+  const std::vector<detail::Parameter>& parameters = kernel.definition.parameters;
+  Config config;
+  for (std::size_t slot = 0; slot < kernel.names.size(); ++slot) {
+    const std::string& name = kernel.names[slot];
+    if (slot >= parameters.size() || parameters[slot].kind == detail::ParameterKind::constant ||
+        llvm::is_contained(kernel.tuned, slot)) {
+      config.entries.push_back({name, arguments[name].value()});
+    }
+  }
+  return to_string(config);
+}
+
+std::string emit_binding(const Interface& kernel, const Binding& binding, const EmitOptions& options) {
   const ir::Function function = binding.trace();
   if (options.as == Stage::ir) return to_string(function);
   const codegen::Lowered lowered = codegen::lower(function, binding.options(options.arch));
   codegen::check_fits(lowered, options.arch);
   std::string source = codegen::emit_cuda(lowered);
   if (options.as == Stage::cuda) return source;
-  const cuda::Binary binary = cuda::compile(source, codegen::symbol_name(function), options.arch);
-  return options.as == Stage::ptx ? binary.ptx : binary.cubin;
+  const bool compiles = options.as != Stage::report || cuda::has_nvrtc();
+  const auto binary = compiles ? cuda::compile(source, codegen::symbol_name(function), options.arch) : cuda::Binary();
+  if (options.as != Stage::report) return options.as == Stage::ptx ? binary.ptx : binary.cubin;
+  return sformat("{} for sm_{}\nconfig: {}\n{}{}", function.name, options.arch,
+                 describe_config(kernel, binding.arguments()), codegen::report_resources(lowered, binary.log),
+                 codegen::report_lines(function, binding.options(options.arch)));
 }
 
 }  // namespace
@@ -73,13 +92,17 @@ std::vector<std::string> Kernel::parameters() const {
 std::string Kernel::emit_named(const EmitOptions& options, std::span<const NamedArgument> arguments) const {
   const Interface& interface = dispatcher().interface();
   const Request request(interface, arguments);
-  for (std::size_t config = 0;; ++config) {
+  std::optional<std::string> unfit;
+  for (std::size_t config = 0; config < interface.configs.size(); ++config) {
     try {
-      return emit_binding(Binding(request, config), options);
-    } catch (const Unfit&) {
-      if (config + 1 == interface.configs.size()) throw;
+      const Binding binding(request, config);
+      if (interface.configs.size() == 1 || binding.is_accepted()) return emit_binding(interface, binding, options);
+    } catch (const Unfit& reason) {
+      unfit = reason.what();
     }
   }
+  if (unfit) throw Unfit(*unfit);
+  interface.refuse("pruning leaves no config for these arguments");
 }
 
 }  // namespace tegula
