@@ -26,11 +26,15 @@ target_link_libraries(tegula_formats
 add_executable(tegula_program
   commands/attention.cpp
   commands/devices.cpp
+  commands/emit.cpp
   commands/histogram.cpp
   commands/job.cpp
+  commands/kernel_call.cpp
+  commands/kernel_words.cpp
   commands/label.cpp
   commands/layer_files.cpp
   commands/pixels.cpp
+  commands/run.cpp
   commands/rzlinear.cpp
   commands/settings.cpp
   main.cpp)

@@ -11,6 +11,7 @@
 
 #include "dsl/support/format.h"
 #include "tools/commands/commands.h"
+#include "tools/commands/kernel_words.h"
 #include "tools/commands/settings.h"
 #include "tools/formats/output_file.h"
 
@@ -123,7 +124,77 @@ void add_attention(CLI::App& app) {
   command.callback([options] { attention(*options); });
 }
 
+/// What `run`, `emit` and `explain` share. Gives the option for the grid.
+CLI::Option* add_kernel_options(CLI::App& command, KernelOptions& options) {
+  command.add_option("FILE.py:KERNEL", options.kernel, "A @triton.jit function")->type_name("")->required();
+  command.add_option("NAME=VALUE", options.values, "A parameter, num_warps or num_stages")->type_name("");
+  command.add_option("--in", options.in, "Safetensors, whose tensors bind by name; - is standard input")
+      ->type_name("F");
+  command.add_option("--global", options.globals, "Replace a global of the file")
+      ->type_name("NAME=VALUE")
+      ->allow_extra_args(false);
+  command.add_option("--path", options.search_path, "One more folder to import from")
+      ->type_name("DIR")
+      ->allow_extra_args(false);
+  command.add_flag("--debug", options.debug, "Check assertions, and offsets for overflow");
+  command.footer(
+      "VALUE is a Python literal, tl.<dtype>, @file.npy, or a name in the file. For emit and explain, *fp16 is an\n"
+      "aligned pointer. NAME.0, NAME.1 and so on make a tuple.");
+  return command.add_option("--grid", options.grid, "The programs along each axis, such as cdiv(M,BM),N")
+      ->type_name("X[,Y[,Z]]");
+}
+
+void add_run(CLI::App& app) {
+  const auto options = std::make_shared<RunOptions>();
+  CLI::App& command = *app.add_subcommand("run", "Launch a kernel from Triton source");
+  add_kernel_options(command, *options)->required();
+  command.add_option("--out", options->out, "Safetensors with every tensor, after the launch")->type_name("F");
+  add_job_options(command, options->job);
+  command.callback([options] { run_kernel(*options); });
+}
+
+CLI::App& add_compiling(CLI::App& app, const char* name, const char* help,
+                        const std::shared_ptr<CompileOptions>& options) {
+  CLI::App& command = *app.add_subcommand(name, help);
+  add_kernel_options(command, *options)->description("As for run, and not needed");
+  const auto keep = [options](const std::string& text) { options->architecture = parse_architecture(text); };
+  command.add_option_function<std::string>("--arch", keep, "The architecture (default: that of --device, or sm_90)")
+      ->type_name("sm_N");
+  command.add_option("--device", options->device, "A GPU to take the architecture from")
+      ->type_name("DEVICE")
+      ->check(check_device);
+  command.add_option("--out", options->out, "A file to write instead of standard output")->type_name("F");
+  command.callback([options] { compile_kernel(*options); });
+  return command;
+}
+
+void add_emit(CLI::App& app) {
+  const auto options = std::make_shared<CompileOptions>();
+  const auto keep = [options](const std::string& text) { options->stage = parse_stage(text); };
+  add_compiling(app, "emit", "Print what a kernel from Triton source compiles to", options)
+      .add_option_function<std::string>("--as", keep, "ir, cuda (the default), ptx or cubin")
+      ->type_name("STAGE");
+}
+
+void add_explain(CLI::App& app) {
+  const auto options = std::make_shared<CompileOptions>();
+  options->stage = Stage::report;
+  add_compiling(app, "explain", "Say what the compiler made of each line of a kernel from Triton source", options);
+}
+
 void add_devices(CLI::App& app) { app.add_subcommand("devices", "List where kernels can run")->callback(devices); }
+
+/// What to say of a wrong call. `first` is the first argument, or null.
+std::string advise(const CLI::App& app, const std::exception& error, const char* first) {
+  if (const auto chosen = app.get_subcommands(); !chosen.empty()) {
+    const std::string_view cause = error.what();
+    return sformat("{}{}(see tegula {} --help)", cause, cause.find('\n') == cause.npos ? " " : "\n",
+                   chosen[0]->get_name());
+  }
+  const std::string commands = joined(app.get_subcommands({}), [](const CLI::App* each) { return each->get_name(); });
+  return first ? sformat("'{}' is not one of the commands {} (see tegula --help)", first, commands)
+               : sformat("give one of the commands {} (see tegula --help)", commands);
+}
 
 int run(int argc, char** argv) {
   CLI::App app("Triton's block programming for C++.", "tegula");
@@ -133,6 +204,9 @@ int run(int argc, char** argv) {
   add_histogram(app);
   add_rzlinear(app);
   add_attention(app);
+  add_run(app);
+  add_emit(app);
+  add_explain(app);
   add_devices(app);
 
   try {
@@ -141,16 +215,11 @@ int run(int argc, char** argv) {
   } catch (const CLI::Success& help) {
     return app.exit(help);
   } catch (const CLI::ParseError& error) {
-    if (const auto chosen = app.get_subcommands(); !chosen.empty()) {
-      tell(sformat("{} (see tegula {} --help)", error.what(), chosen[0]->get_name()));
-    } else {
-      const std::string commands =
-          joined(app.get_subcommands({}), [](const CLI::App* each) { return each->get_name(); });
-      tell(argc > 1 ? sformat("'{}' is not one of the commands {} (see tegula --help)", argv[1], commands)
-                    : sformat("give one of the commands {} (see tegula --help)", commands));
-    }
-    return wrong_call;
+    tell(advise(app, error, argv[1]));
+  } catch (const WrongCall& error) {
+    tell(advise(app, error, argv[1]));
   }
+  return wrong_call;
 }
 
 }  // namespace

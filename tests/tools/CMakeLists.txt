@@ -2,12 +2,15 @@ find_package(ZLIB REQUIRED)
 
 tegula_add_test(tools
   attention_test.cpp
+  emit_test.cpp
+  explain_test.cpp
   files_test.cpp
   histogram_test.cpp
   label_test.cpp
   npy_test.cpp
   png_test.cpp
   program_test.cpp
+  run_test.cpp
   rzlinear_test.cpp
   safetensors_test.cpp
   samples.cpp

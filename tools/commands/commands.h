@@ -1,9 +1,12 @@
 // The program's commands. main.cpp turns the command line into these options, and an exception into an exit code.
 #pragma once
 
+#include <tegula/kernel.h>
+
 #include <map>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "tools/commands/job.h"
 
@@ -39,6 +42,34 @@ struct LayerOptions {
 
 void rzlinear(const LayerOptions& options);
 void attention(const LayerOptions& options);
+
+/// The texts that name a Triton kernel and its arguments. kernel_words.h reads them.
+struct KernelOptions {
+  std::string kernel;
+  std::vector<std::string> values;
+  std::vector<std::string> globals;
+  std::vector<std::string> search_path;
+  std::optional<std::string> grid;
+  std::optional<std::string> in;
+  std::optional<std::string> out;
+  bool debug = false;
+};
+
+struct RunOptions : KernelOptions {
+  JobOptions job;
+};
+
+void run_kernel(const RunOptions& options);
+
+struct CompileOptions : KernelOptions {
+  Stage stage = Stage::cuda;
+  /// 90 for sm_90. Without it, the device's.
+  std::optional<int> architecture;
+  std::string device = "cpu";
+};
+
+/// Both `emit` and `explain`.
+void compile_kernel(const CompileOptions& options);
 
 void devices();
 

@@ -15,15 +15,22 @@ Job::Job(const JobOptions& options) : device_(Device::parse(options.device)), ti
 
 void Job::run(const std::function<void()>& launches) {
   first_milliseconds_ += milliseconds(launches);
-  if (time_ && !device_.is_cpu()) repeat_milliseconds_ += milliseconds(launches);
+  if (time_ && !device_.is_cpu()) repeat_milliseconds_ = repeat_milliseconds_.value_or(0) + milliseconds(launches);
+}
+
+void Job::run(const std::function<void()>& launches, const std::function<void()>& restore) {
+  first_milliseconds_ += milliseconds(launches);
+  if (!time_) return;
+  restore();
+  repeat_milliseconds_ = repeat_milliseconds_.value_or(0) + milliseconds(launches);
 }
 
 void Job::report_time() const {
   if (!time_) return;
-  if (device_.is_cpu()) {
+  if (!repeat_milliseconds_) {
     tell(sformat("the kernels took {:.3f} ms", first_milliseconds_));
   } else {
-    tell(sformat("the kernels took {:.3f} ms, and {:.0f} ms at first, with compiling and tuning", repeat_milliseconds_,
+    tell(sformat("the kernels took {:.3f} ms, and {:.0f} ms at first, with compiling and tuning", *repeat_milliseconds_,
                  first_milliseconds_));
   }
 }

@@ -3,13 +3,21 @@
 
 #include <tegula/array.h>
 #include <tegula/device.h>
+#include <tegula/error.h>
 
 #include <cstddef>
 #include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 
 namespace tegula::tools {
+
+/// A fault that the command line shows by itself, whatever the files hold.
+class WrongCall : public Error {
+ public:
+  using Error::Error;
+};
 
 struct JobOptions {
   std::string device = "auto";
@@ -28,6 +36,8 @@ class Job {
 
   /// Makes the launches and waits for them. To time a GPU it makes them twice, so they must be repeatable.
   void run(const std::function<void()>& launches);
+  /// The same for launches that change their inputs, which `restore` puts back. Any device is timed at a second run.
+  void run(const std::function<void()>& launches, const std::function<void()>& restore);
   /// With --time, says how long all the runs took.
   void report_time() const;
 
@@ -37,13 +47,13 @@ class Job {
   Device device_;
   bool time_;
   double first_milliseconds_ = 0;
-  double repeat_milliseconds_ = 0;
+  std::optional<double> repeat_milliseconds_;
 };
 
 /// Writes a result to standard output, or throws Error.
 void print(std::string_view text);
 
-/// Writes one line to standard error.
+/// Writes a message to standard error.
 void tell(std::string_view message);
 
 }  // namespace tegula::tools
