@@ -13,11 +13,8 @@ using tl::all, tl::none, tl::Tensor;
 
 /// This program's tile. Programs go down a band of 8 tiles and then across, so that they share operands in L2.
 inline std::tuple<Tensor, Tensor> grouped_tile(const Tensor& rows, const Tensor& cols, int BM, int BN) {
-  auto in_band = 8 * tl::cdiv(cols, BN);
-  auto top = tl::program_id(0) / in_band * 8;
-  auto height = tl::minimum(tl::cdiv(rows, BM) - top, 8);
-  auto place = tl::program_id(0) % in_band;
-  return {top + place % height, place / height};
+  auto across = tl::cdiv(cols, BN);
+  return tl::swizzle2d(tl::program_id(0) / across, tl::program_id(0) % across, tl::cdiv(rows, BM), across, 8);
 }
 
 TL_KERNEL(matmul, Tensor a_ptr, Tensor b_ptr, Tensor c_ptr, Tensor M, Tensor N, Tensor K, int BM, int BN, int BK) {
