@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cache, partial
-from typing import Any
+from types import ModuleType
 
 import torch
 import triton
@@ -10,8 +10,7 @@ from torch.nn.attention import SDPBackend, sdpa_kernel
 from torch.nn.functional import linear, scaled_dot_product_attention
 
 import references
-import triton_kernels
-import triton_sol_attention
+from loaded import config_of
 from peers import Peer, load_python
 from report import Side
 from timing import Outputs, distance
@@ -21,13 +20,6 @@ TOLERANCE = 1e-2
 SCALE = 128**-0.5
 
 
-def triton_config(kernel: Any) -> str:
-    """What an autotuned kernel last ran with."""
-    config = kernel.best_config
-    values = config.kwargs | {"num_warps": config.num_warps, "num_stages": config.num_stages}
-    return ", ".join(f"{name}={value}" for name, value in values.items())
-
-
 def matmul_sides(bench: Bench, size: int) -> Iterator[Side]:
     a, b, c = (random(size, size, dtype=torch.bfloat16) for _ in range(3))
 
@@ -35,14 +27,15 @@ def matmul_sides(bench: Bench, size: int) -> Iterator[Side]:
         bench.tegula.launch("matmul", a, b, c)
         return c
 
-    def by_triton() -> Outputs:
-        kernel = triton_kernels.matmul[lambda tile: (triton.cdiv(size, tile["BM"]) * triton.cdiv(size, tile["BN"]),)]
+    def from_source(kernels: ModuleType) -> Outputs:
+        kernel = kernels.matmul[lambda tile: (triton.cdiv(size, tile["BM"]) * triton.cdiv(size, tile["BN"]),)]
         kernel(a, b, c, size, size, size)
         return c
 
     side = partial(Side, f"matmul bf16 {size}", expected=cache(lambda: a.float() @ b.float()), flops=2 * size**3)
     yield side("tegula", [by_tegula] * 4, note=bench.tegula.chosen_config)
-    yield side("triton", [by_triton] * 4, note=partial(triton_config, triton_kernels.matmul))
+    for peer, kernels in bench.kernels.items():
+        yield side(peer, [partial(from_source, kernels)] * 4, note=partial(config_of, kernels.matmul))
     yield side("cublas", [lambda: torch.mm(a, b, out=c)] * 4)
 
 
@@ -63,8 +56,8 @@ def rzlinear_sides(bench: Bench, workload: str, x: torch.Tensor, table: torch.Te
         bench.tegula.launch("rzlinear", *chunk, hashing, x, table, y, workspace)
         return y
 
-    def by_triton(chunk: tuple[int, int]) -> Outputs:
-        kernel = triton_kernels.hashed_matmul[lambda tile: (triton.cdiv(rows, tile["BM"]) * (size // tile["CN"]),)]
+    def from_source(kernels: ModuleType, chunk: tuple[int, int]) -> Outputs:
+        kernel = kernels.hashed_matmul[lambda tile: (triton.cdiv(rows, tile["BM"]) * (size // tile["CN"]),)]
         kernel(x, table, y, rows, size, size, slots, *references.HASH[:6], references.HASH[7], CK=chunk[0], CN=chunk[1])
         return y
 
@@ -73,8 +66,9 @@ def rzlinear_sides(bench: Bench, workload: str, x: torch.Tensor, table: torch.Te
         side = partial(Side, expected=partial(torch.mm, x.float(), weights.float()), flops=2 * rows * size**2)
         name = f"{workload} chunk={chunk[0]}x{chunk[1]}"
         yield side(name, "tegula", [partial(by_tegula, chunk)] * 4)
-        config = partial(triton_config, triton_kernels.hashed_matmul)
-        yield side(name, "triton", [partial(by_triton, chunk)] * 4, note=config)
+        for peer, kernels in bench.kernels.items():
+            config = partial(config_of, kernels.hashed_matmul)
+            yield side(name, peer, [partial(from_source, kernels, chunk)] * 4, note=config)
     # Four layers, as in a network, so that L2 does not hold the weights.
     yield side(workload, "dense cublas", [partial(linear, x, weights.T.contiguous()) for _ in range(4)])
 
@@ -125,8 +119,8 @@ def dense_sides(bench: Bench, q: torch.Tensor, k: torch.Tensor, v: torch.Tensor)
         bench.tegula.launch("attention", q, k, v, out, SCALE)
         return out
 
-    def by_triton() -> Outputs:
-        triton_kernels.attention[lambda tile: (tokens // tile["BQ"], heads)](q, k, v, out, SCALE, tokens, D=128)
+    def from_source(kernels: ModuleType) -> Outputs:
+        kernels.attention[lambda tile: (tokens // tile["BQ"], heads)](q, k, v, out, SCALE, tokens, D=128)
         return out
 
     def by_torch(backend: SDPBackend) -> Outputs:
@@ -137,7 +131,8 @@ def dense_sides(bench: Bench, q: torch.Tensor, k: torch.Tensor, v: torch.Tensor)
     side = partial(Side, f"attention bf16 {heads}x{tokens}x128", expected=expected, flops=4 * q.numel() * tokens)
     if tokens % 128 == 0:
         yield side("tegula", [by_tegula], note=bench.tegula.chosen_config)
-        yield side("triton", [by_triton], note=partial(triton_config, triton_kernels.attention))
+        for peer, kernels in bench.kernels.items():
+            yield side(peer, [partial(from_source, kernels)], note=partial(config_of, kernels.attention))
     yield side("cudnn", [partial(by_torch, SDPBackend.CUDNN_ATTENTION)])
 
 
@@ -155,8 +150,8 @@ def sol_sides(bench: Bench, q: torch.Tensor, k: torch.Tensor, v: torch.Tensor) -
         bench.tegula.launch("sol_attention", q[None], k[None], v[None], out[None], SCALE, tau, workspace)
         return out
 
-    def by_triton() -> Outputs:
-        triton_sol_attention.sol_attention(q, k, v, out, SCALE, tau)
+    def from_source(kernels: ModuleType) -> Outputs:
+        kernels.sol_attention(q, k, v, out, SCALE, tau)
         return out
 
     def distances() -> str:
@@ -170,7 +165,8 @@ def sol_sides(bench: Bench, q: torch.Tensor, k: torch.Tensor, v: torch.Tensor) -
     for peer in bench.sol_attention_peers:
         yield side(peer.name, [partial(by_peer, peer)])
     yield side("tegula", [by_tegula], note=distances)
-    yield side("triton", [by_triton], note=partial(triton_config, triton_sol_attention.attend))
+    for name, kernels in bench.sol_attention.items():
+        yield side(name, [partial(from_source, kernels)], note=partial(config_of, kernels.attend))
 
 
 def video_like(heads: int, tokens: int) -> torch.Tensor:

@@ -1,50 +1,21 @@
-// The C interface that native.py calls. Each function gives null, or the message of an error.
-// Those of the memory-bound kernels take a grid, the kernel's own arguments, num_warps and a stream.
+// The C interface that native.py calls, to the kernels that are written in C++.
+// The functions of the memory-bound kernels take a grid, the kernel's own arguments, num_warps and a stream.
 #include <tegula/tegula.h>
 
 #include <algorithm>
 #include <cstdint>
-#include <exception>
 #include <string>
 
 #include "examples/attention.h"
 #include "examples/matmul.h"
+#include "interface.h"
 #include "kernels.h"
 
 namespace {
 
 using namespace tegula::literals;
-using tegula::Device;
+using bench::attempt, bench::Buffer, bench::chosen;
 using tegula::Stream;
-
-/// A contiguous PyTorch tensor, as native.py describes it.
-struct Buffer {
-  tegula::View view() const {
-    using namespace tegula::dtypes;
-    for (const tegula::DType type : {uint8, int32, int64, bfloat16, float32}) {
-      if (to_string(type) == dtype) return {data, type, tegula::Shape(shape, shape + rank), Device::parse(device)};
-    }
-    throw tegula::Error(std::string("the benchmark has no dtype ") + dtype);
-  }
-
-  void* data;
-  const char* dtype;
-  const char* device;
-  const std::int64_t* shape;
-  std::int64_t rank;
-};
-
-template <class Work>
-const char* attempt(const Work& work) {
-  static std::string message;
-  try {
-    work();
-    return nullptr;
-  } catch (const std::exception& error) {
-    message = error.what();
-    return message.c_str();
-  }
-}
 
 tegula::View argument(const Buffer* buffer) { return buffer->view(); }
 auto argument(tegula::Number auto number) { return number; }
@@ -60,9 +31,6 @@ tegula::kernels::RzLinear layer(int chunk_rows, int chunk_columns, const Buffer*
   std::copy_n(static_cast<const std::int64_t*>(hash->data), result.hash.size(), result.hash.begin());
   return result;
 }
-
-/// What the last launch of an example ran with.
-tegula::Config chosen;
 
 }  // namespace
 

@@ -11,16 +11,21 @@ import torch
 Argument: TypeAlias = torch.Tensor | int | float
 
 DTYPES = {
+    torch.bool: b"int1",
+    torch.int8: b"int8",
     torch.uint8: b"uint8",
+    torch.int16: b"int16",
     torch.int32: b"int32",
     torch.int64: b"int64",
+    torch.float16: b"fp16",
     torch.bfloat16: b"bf16",
     torch.float32: b"fp32",
+    torch.float64: b"fp64",
 }
 
 
 class Buffer(ctypes.Structure):
-    """The Buffer of module.cpp."""
+    """The Buffer of interface.h."""
 
     _fields_: ClassVar = [
         ("data", ctypes.c_void_p),
@@ -52,27 +57,31 @@ def to_c(value: Argument) -> object:
 
 
 class Tegula:
-    """The functions of module.cpp."""
+    """The functions of module.cpp and loaded.cpp."""
 
     def __init__(self, module: Path) -> None:
         self._library = ctypes.CDLL(str(module.resolve()))
 
     def launch(self, name: str, *arguments: Argument) -> None:
-        self._call(name, *map(to_c, arguments), current_stream())
+        self.call(name, *map(to_c, arguments), current_stream())
 
     def workspace(self, name: str, values: torch.Tensor) -> torch.Tensor:
         """The zeros that a kernel asks for, given its input."""
         size = ctypes.c_size_t()
-        self._call(f"{name}_workspace", to_c(values), ctypes.byref(size))
+        self.call(f"{name}_workspace", to_c(values), ctypes.byref(size))
         return torch.zeros(size.value, dtype=torch.uint8, device=values.device)
 
     def chosen_config(self) -> str:
-        """What the last launch of an example ran with."""
+        """What the last launch of an example or a loaded kernel ran with."""
+        return self.ask("chosen_config")
+
+    def ask(self, name: str, *arguments: object) -> str:
+        """Calls a function that gives a text through its last parameter."""
         text = ctypes.c_char_p()
-        self._call("chosen_config", ctypes.byref(text))
+        self.call(name, *arguments, ctypes.byref(text))
         return (text.value or b"").decode()
 
-    def _call(self, name: str, *arguments: object) -> None:
+    def call(self, name: str, *arguments: object) -> None:
         function = getattr(self._library, f"bench_{name}")
         function.restype = ctypes.c_char_p
         if (error := function(*arguments)) is not None:

@@ -1,10 +1,8 @@
 """Other people's code, named on the command line as NAME=FILE:FUNCTION."""
 
 import argparse
-import importlib.util
 import re
-import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -12,7 +10,8 @@ from typing import Any
 
 import torch
 
-from native import address, current_stream, load_library
+from loaded import import_file, import_for_tegula, kernels_of
+from native import Tegula, address, current_stream, load_library
 
 
 @dataclass(frozen=True)
@@ -33,15 +32,16 @@ def parse_peer(text: str) -> Peer:
 
 @cache
 def load_python(peer: Peer) -> Callable[..., Any]:
-    # Triton finds a kernel's source through sys.modules.
-    name = f"peer_{peer.name}"
-    spec = importlib.util.spec_from_file_location(name, peer.file)
-    if spec is None or spec.loader is None:
-        raise ValueError(f"{peer.file} is not Python source")
-    sys.modules[name] = importlib.util.module_from_spec(spec)
-    spec.loader.exec_module(sys.modules[name])
-    function: Callable[..., Any] = getattr(sys.modules[name], peer.function)
+    function: Callable[..., Any] = getattr(import_file(peer.file), peer.function)
     return function
+
+
+def load_through_tegula(peers: Sequence[Peer], tegula: Tegula) -> dict[str, Callable[..., Any]]:
+    """As the peer tegula-py, the first of them that has Triton kernels."""
+    for peer in peers:
+        if kernels_of(import_file(peer.file)):
+            return {"tegula-py": getattr(import_for_tegula(peer.file, tegula), peer.function)}
+    return {}
 
 
 def multiprocessors() -> int:

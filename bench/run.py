@@ -11,13 +11,16 @@ from pathlib import Path
 import torch
 import triton
 
+from compile_workloads import compiling
 from dot_workloads import attention, matmul, rzlinear
 from native import Tegula
 from peers import parse_peer
 from report import SOME_FAILED, Report, Row, Selection
 from workloads import Bench, components, histogram, launch, memory
 
-GROUPS = {group.__name__: group for group in (launch, memory, histogram, components, matmul, rzlinear, attention)}
+GROUPS = {
+    group.__name__: group for group in (launch, compiling, memory, histogram, components, matmul, rzlinear, attention)
+}
 
 
 def parse_pattern(text: str) -> re.Pattern[str]:
@@ -34,11 +37,14 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--peers", metavar="NAME,...", help="only these, such as tegula,triton (default: all)")
     built = Path(__file__).resolve().parents[1] / "build/bench/libtegula_bench.so"
     parser.add_argument("--module", type=Path, default=built, help="what the target tegula_bench builds")
+    for name, file in {"kernels": "triton_kernels.py", "sol-attention": "triton_sol_attention.py"}.items():
+        own = Path(__file__).with_name(file)
+        parser.add_argument(f"--{name}-file", type=Path, default=own, metavar="FILE", help=f"in place of {file}")
     parser.add_argument("--timeout", type=float, default=300, help="the most seconds that a group may take")
     for group, contract in {
         "histogram": "Python's f(bytes) -> counts, or in a .cu file or a shared library "
         "void f(const void* bytes, int n, uint64_t* counts, int multiprocessors, cudaStream_t)",
-        "components": "Python's f(images) -> (labels, sizes)",
+        "components": "Python's f(images) -> (labels, sizes). The first with Triton kernels also runs as tegula-py",
         "sol-attention": "Python's f(q, k, v, scale, tau) -> out, for fp32 [heads, T, 128] and [T, heads, 128]",
     }.items():
         flag = f"--{group}-peer"
@@ -49,6 +55,9 @@ def parse_arguments() -> argparse.Namespace:
         parser.error(f"there is no group {min(unknown)}")
     if not options.module.is_file():
         parser.error(f"there is no {options.module}: build the target tegula_bench, or give --module")
+    for file in (options.kernels_file, options.sol_attention_file):
+        if not file.is_file():
+            parser.error(f"there is no file {file}")
     if not torch.cuda.is_available():
         parser.error("PyTorch finds no GPU")
     return options
@@ -62,7 +71,7 @@ def work(name: str, options: argparse.Namespace, selection: Selection, begin: Ca
     )
     report = Report(selection, begin)
     peers = options.histogram_peer, options.components_peer, options.sol_attention_peer
-    GROUPS[name](Bench(Tegula(options.module), report, *peers))
+    GROUPS[name](Bench(Tegula(options.module), report, *peers, options.kernels_file, options.sol_attention_file))
     sys.exit(SOME_FAILED if report.failed else 0)
 
 

@@ -1,4 +1,4 @@
-"""The Triton peers. kernels.h has the memory-bound ones in C++, and the examples have matmul and attention."""
+"""Triton and Tegula both run these. In C++, kernels.h has the memory-bound ones, and examples/ two others."""
 
 import triton
 import triton.language as tl

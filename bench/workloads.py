@@ -2,15 +2,17 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
+from pathlib import Path
+from types import ModuleType
 from typing import TypeAlias
 
 import torch
 
-import triton_kernels
 from images import make_images, reference_components
+from loaded import import_for_both
 from native import Argument, Tegula
-from peers import Peer, load_histogram, load_python, multiprocessors
+from peers import Peer, load_histogram, load_python, load_through_tegula, multiprocessors
 from report import Report
 from timing import Outputs, Timing, time_on_gpu, time_on_host
 
@@ -24,6 +26,17 @@ class Bench:
     histogram_peers: list[Peer]
     components_peers: list[Peer]
     sol_attention_peers: list[Peer]
+    kernels_file: Path
+    sol_attention_file: Path
+
+    @cached_property
+    def kernels(self) -> dict[str, ModuleType]:
+        """The same Triton source as each of the peers triton and tegula-py runs it."""
+        return import_for_both(self.kernels_file, self.tegula)
+
+    @cached_property
+    def sol_attention(self) -> dict[str, ModuleType]:
+        return import_for_both(self.sol_attention_file, self.tegula)
 
 
 def random(*shape: int, dtype: torch.dtype = torch.float32) -> torch.Tensor:
@@ -39,8 +52,9 @@ def launch(bench: Bench) -> None:
         return out
 
     def by_triton(times: int) -> Outputs:
+        kernels = bench.kernels["triton"]
         for _ in range(times):
-            triton_kernels.axpy[(1,)](x, y, out, 2.0, n, BLOCK=n)
+            kernels.axpy[(1,)](x, y, out, 2.0, n, BLOCK=n)
         return out
 
     def measure(repeat: Callable[[int], Outputs]) -> Timing:
@@ -59,15 +73,15 @@ def compare_kernel(
     expected: torch.Tensor,
     tolerance: float,
 ) -> None:
-    """Times a kernel that both sides have, each at its best num_warps. Its last tensor is its output."""
+    """Times a kernel that all sides have, each at its best num_warps. Its last tensor is its output."""
     out = [argument for argument in arguments if isinstance(argument, torch.Tensor)][-1]
 
     def by_tegula(warps: int) -> Outputs:
         bench.tegula.launch(kernel, *grid, *arguments, warps)
         return out
 
-    def by_triton(warps: int) -> Outputs:
-        getattr(triton_kernels, kernel)[grid](*arguments, num_warps=warps)
+    def from_source(kernels: ModuleType, warps: int) -> Outputs:
+        getattr(kernels, kernel)[grid](*arguments, num_warps=warps)
         return out
 
     def measure(run: Callable[[int], Outputs]) -> Timing:
@@ -76,7 +90,8 @@ def compare_kernel(
         return min(Timing(microseconds, f"num_warps={warps} ({each})") for warps, microseconds in times.items())
 
     bench.report.row(workload, "tegula", partial(measure, by_tegula))
-    bench.report.row(workload, "triton", partial(measure, by_triton))
+    for peer, kernels in bench.kernels.items():
+        bench.report.row(workload, peer, partial(measure, partial(from_source, kernels)))
 
 
 def memory(bench: Bench) -> None:
@@ -110,12 +125,12 @@ def histogram(bench: Bench) -> None:
         bench.tegula.launch("histogram", values, counts, workspace)
         return counts
 
-    def by_triton(values: torch.Tensor) -> Outputs:
+    def from_source(kernels: ModuleType, values: torch.Tensor) -> Outputs:
         counts.zero_()
-        triton_kernels.byte_histogram[(4 * multiprocessors(),)](values, counts, values.numel(), BLOCK=2048)
+        kernels.byte_histogram[(4 * multiprocessors(),)](values, counts, values.numel(), BLOCK=2048)
         return counts
 
-    peers: dict[str, Run] = {"triton": by_triton}
+    peers: dict[str, Run] = {peer: partial(from_source, kernels) for peer, kernels in bench.kernels.items()}
     peers |= {peer.name: load_histogram(peer) for peer in bench.histogram_peers}
     for n, same in ((1310720, 10), (2621440, 90), (10485760, 10), (1 << 28, 0), (1 << 28, 90)):
         # Small inputs rotate through 128 MiB, so that L2 does not hold them.
@@ -134,6 +149,7 @@ def components(bench: Bench) -> None:
         return outputs
 
     peers = {peer.name: load_python(peer) for peer in bench.components_peers}
+    peers |= load_through_tegula(bench.components_peers, bench.tegula)
     for batch, side in ((16, 288), (64, 256), (16, 1024)):
         for kind in ("blobs", "noise", "snake"):
             images = make_images(kind, batch, side)
