@@ -121,7 +121,7 @@ decltype(auto) unpack(Traced& traced) {
     return std::get<Tensor>(traced.held);
   } else if constexpr (is_run_time<T>) {
     std::vector<Tensor> items;
-    for (Traced& item : std::get<std::vector<Traced>>(traced.held)) items.push_back(unpack<Tensor>(item));
+    for (Traced& item : std::get<std::vector<Traced>>(traced.held)) items.push_back(std::get<Tensor>(item.held));
     return items;
   } else {
     return constant_as<T>(std::get<Const>(traced.held));

@@ -148,7 +148,7 @@ Flow execute(const Node& statement) {
     return execute_node(statement);
   } catch (const Unevaluable& fault) {
     // Host code goes on past what it cannot evaluate, as long as it is sure what comes next.
-    if (frame().is_strict || may_leave(statement)) throw;
+    if (frame().is_strict || frame().module.is_stand_in || may_leave(statement)) throw;
     forget(statement, fault.what());
     return Flow::onward;
   }

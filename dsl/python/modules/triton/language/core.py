@@ -4,6 +4,7 @@ from typing import Any
 
 import _containers
 import _language
+import _reader
 from triton.language.dtypes import *
 
 _complete = True
@@ -73,6 +74,9 @@ class tensor:
 
     def item(self) -> Any:
         return _language.reshape(self, ())
+
+    def load(self, *_: Any) -> Any:
+        _reader.give_up("this is no descriptor. Pass the array, and make one with tl.make_tensor_descriptor")
 
     def logical_and(self, other: Any) -> Any:
         return _language.cast(self, int1) & _language.cast(other, int1)
