@@ -45,6 +45,14 @@ Layout Layout::out_of_warps(Map bits, bool use_lanes) const {
   return moved;
 }
 
+Layout Layout::without_copies() const {
+  Layout spread = *this;
+  for (std::uint32_t& image : spread.threads) {
+    if (image == 0 && !spread.registers.empty()) image = spread.registers.pop_back_val();
+  }
+  return spread;
+}
+
 Map Layout::held_in_registers(Map bits) const {
   return bits.take_while([&](std::uint32_t bit) { return llvm::is_contained(registers, bit); });
 }

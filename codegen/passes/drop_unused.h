@@ -1,4 +1,4 @@
-// Drops what has no effect and gives nothing that is used, down to a value that a `for` only hands to itself.
+// Drops what has no effect and gives nothing that is used, down to a value that a loop only hands to itself.
 //
 //     for (%sum, %idle) { yield %sum + 1, %idle * 2 }; store %p, %sum    =>    for (%sum) { yield %sum + 1 }; ...
 #pragma once

@@ -114,5 +114,31 @@ TEST(Simplify, ComputesAValueOnceAndDropsWhatIsUnused) {
   EXPECT_EQ(count(code, Opcode::load), 1);
 }
 
+TEST(Simplify, DropsWhatAWhileAndItsBranchesCarryInVain) {
+  const codegen::Lowered code = lowered([](auto p, auto q, Tensor n) {
+    Tensor idle = tl::load(p);
+    TL_WHILE (n > 0) {
+      TL_IF (n > 5) idle = tl::exp(idle);
+      n -= 2;
+    }
+    tl::store(q, n);
+  });
+  EXPECT_EQ(count(code, Opcode::exp), 0);
+  EXPECT_EQ(count(code, Opcode::load), 0);
+}
+
+TEST(Layouts, ThreadsDoNotRepeatImpurePtxOnAPack) {
+  const codegen::Lowered code = lowered([](auto p, auto, auto n) {
+    const Tensor pointers = p + tl::arange(0, 256) * n;
+    tl::inline_asm_elementwise("red.add.f32 [$2], $4;", "=r,=r,l,l,f,f", {pointers, tl::load(pointers)}, int32, false,
+                               2);
+  });
+  int times = 0;
+  ir::walk(code.function.body, [&](const ir::Op& op) {
+    if (op.opcode == Opcode::assembly) times += code.threads * code.function.type(op.result()).size();
+  });
+  EXPECT_EQ(times, 128);
+}
+
 }  // namespace
 }  // namespace tegula::test

@@ -71,9 +71,10 @@ std::vector<Job> plan_jobs(const std::vector<int>& supported) {
   return jobs;
 }
 
-/// CUDA's precise sine and cosine reduce a large angle in an array on the stack, and printf takes its values there.
+/// CUDA's precise periodic functions reduce a large angle in an array on the stack, and printf takes its values there.
 bool may_use_the_stack(const std::string& source) {
-  return contains(source, "tl::sin(") || contains(source, "tl::cos(") || contains(source, "printf(");
+  constexpr std::array users{"::sin", "::cos", "::tan", "::j0", "::j1", "::jn", "::y0", "::y1", "::yn", "printf("};
+  return std::ranges::any_of(users, [&](const char* user) { return contains(source, user); });
 }
 
 /// The log's warnings, but for one about a kernel's own `x >= 0` on an unsigned x, which a generic kernel may well

@@ -89,7 +89,7 @@ TEST(Rearranging, NeighboursAreSplitAndJoinedWithinRegisters) {
 }
 
 TEST(Rearranging, FlipReversesAnyDimension) {
-  run([] {
+  run({.warps = 8}, [] {
     for (const auto& [dtype, shape] : {std::pair{int64, Shape{2, 1, 4}}, {bfloat16, {8, 16, 16}}, {int1, {4, 8, 8}}}) {
       const Block block = random_block(dtype, shape, 0, dtype == int1 ? 1 : 200);
       const Tensor x = given(block);
@@ -97,6 +97,8 @@ TEST(Rearranging, FlipReversesAnyDimension) {
         expect(tl::flip(x, axis - 3), by_lines(block, axis, shape[axis], std::ranges::reverse));
       }
     }
+    const Block large = random_block(int64, {8192}, -999, 999);  // it passes through shared memory in halves
+    expect(tl::flip(given(large)), by_lines(large, 0, 8192, std::ranges::reverse));
     expect(tl::load(tl::flip(input({int32, {5, 6, 7, 8}}) + tl::arange(0, 4))), {int32, {8, 7, 6, 5}});
   });
 }
