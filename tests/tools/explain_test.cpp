@@ -15,7 +15,7 @@ class Explain : public KernelSandbox {
 def copy(x, y, start, stride, n, unused, BLOCK: tl.constexpr):
     i = tl.arange(0, BLOCK)
     v = tl.load(x + start + i * stride, i < n)
-    tl.atomic_add(y + i, v)
+    tl.store(y + i, v)
 
 @triton.jit
 def turn(x, y, sums, N: tl.constexpr):
@@ -57,8 +57,8 @@ shared memory: 0 bytes
 k.py:6: v = tl.load(x + start + i * stride, i < n)
     load fp32[1024] from x: vector width 4 (16 bytes), the widest there is
 
-k.py:7: tl.atomic_add(y + i, v)
-    atomic_add fp32[1024] to y: vector width 1 (4 bytes), an atomic takes one element
+k.py:7: tl.store(y + i, v)
+    store fp32[1024] to y: vector width 4 (16 bytes), the widest there is
 )");
 }
 
@@ -87,6 +87,18 @@ def fill(x, y):
   EXPECT_THAT(report, HasSubstr("width 2 (4 bytes), limited by alignment: a run may start at any multiple of 4 bytes"));
 }
 
+TEST_F(Explain, AnAtomicNarrowsTheLoadThatFeedsIt) {
+  put_source(R"(
+@triton.jit
+def add(x, y):
+    i = tl.arange(0, 1024)
+    tl.atomic_add(y + i, tl.load(x + i))
+)");
+  const std::string report = explain("add 'x=*fp32' 'y=*fp32'");
+  EXPECT_THAT(report, HasSubstr("from x: vector width 1 (4 bytes), limited by a layout that it shares"));
+  EXPECT_THAT(report, HasSubstr("atomic_add fp32[1024] to y: vector width 1 (4 bytes), an atomic takes one element"));
+}
+
 TEST_F(Explain, SaysHowElementsTravel) {
   const std::string report = explain("turn 'x=*fp32' 'y=*fp32' 'sums=*fp32' N=64");
   EXPECT_THAT(report, HasSubstr("tl.trans(v))\n    convert the layout of fp32[64, 64]: through shared memory\n"));
@@ -108,10 +120,16 @@ TEST_F(Explain, CountsADotsInstructionsAndStages) {
 
 TEST_F(Explain, TakesRegistersAndSpillsFromTheCompiler) {
   if (!cuda::has_nvrtc()) GTEST_SKIP() << "NVRTC is not installed";
-  const std::string line = "tegula explain k.py:turn 'x=*fp32' 'y=*fp32' 'sums=*fp32' ";
-  EXPECT_THAT(output_of(line + "N=16"), ContainsRegex("registers: [0-9]+ a thread\nspills: 0 bytes stored, 0 bytes"));
+  put_source(R"(
+@triton.jit
+def centre(x, N: tl.constexpr):
+    v = tl.load(x + tl.arange(0, N))
+    tl.store(x + tl.arange(0, N), v - tl.max(v))
+)");
+  const std::string line = "tegula explain k.py:centre 'x=*fp32' num_warps=32 ";
+  EXPECT_THAT(output_of(line + "N=1024"), ContainsRegex("registers: [0-9]+ a thread\nspills: 0 bytes stored, 0 bytes"));
   // 1024 threads have 64 registers each, and the block alone needs as many.
-  EXPECT_THAT(output_of(line + "N=256 num_warps=32"), ContainsRegex("spills: [1-9][0-9]* bytes stored"));
+  EXPECT_THAT(output_of(line + "N=65536"), ContainsRegex("spills: [1-9][0-9]* bytes stored"));
 }
 
 }  // namespace
