@@ -24,7 +24,7 @@ struct Group {
   int index_bits = 0;
   std::vector<const Op*> ops;       // that run in its layout
   std::vector<const Op*> accesses;  // the memory operations among them
-  std::vector<const Op*> permutes;  // that take one of its values
+  std::vector<const Op*> moves;     // the permutes and doublings that take one of its values
   const Op* anchor = nullptr;       // a dot or a copy among them, which dictates a layout
   std::optional<Layout> layout;
 };
@@ -77,8 +77,17 @@ class Chooser {
   /// A pure operation runs in its result's group. A site has a node of its own, numbered after the values.
   unsigned node_of(const Op& op) const { return op.is_pure() ? op.result() : nodes_.lookup(&op); }
 
+  /// A `join` broadcasts each side to twice its size. Its result is no cheaper to make anew than to convert.
+  bool is_doubling(const Op& op) const {
+    if (op.opcode != Opcode::broadcast || is_free(op.operands[0])) return false;
+    const int size = function_.type(op.operands[0]).size();
+    return size > 1 && function_.type(op.result()).size() == 2 * size;
+  }
+
+  bool leaves_group(const Op& op) const { return op.opcode == Opcode::permute || is_doubling(op); }
+
   void find_free(const Op& op) {
-    if (!op.is_pure() || function_.type(op.result()).size() == 1) return;
+    if (!op.is_pure() || function_.type(op.result()).size() == 1 || is_doubling(op)) return;
     int depth = 0;
     for (const Value operand : op.operands) {
       if (!is_free(operand) && op.opcode != Opcode::broadcast && op.opcode != Opcode::read_tile) return;
@@ -103,7 +112,7 @@ class Chooser {
       const auto node = static_cast<unsigned>(function_.types.size() + nodes_.size());
       nodes_[&op] = node;
       classes_.grow(node + 1);
-    } else if (!op.is_pure() || is_free(op.result()) || op.opcode == Opcode::permute) {
+    } else if (!op.is_pure() || is_free(op.result()) || leaves_group(op)) {
       return;
     }
     for (const Value operand : in_step(op)) join(operand, node_of(op));
@@ -123,7 +132,7 @@ class Chooser {
       group.ops.push_back(&op);
       if (is_site(op) && !op.operands.empty()) group.index_bits = function_.type(in_step(op)[0]).index_bits();
       if (op.category() == Category::memory) group.accesses.push_back(&op);
-      if (op.opcode == Opcode::permute) group_of(op.operands[0]).permutes.push_back(&op);
+      if (leaves_group(op)) group_of(op.operands[0]).moves.push_back(&op);
     });
     // An inner region overrules those around it, as it may run more often.
     for_each_region(function_.body, [&](const Region& region) {
@@ -181,8 +190,10 @@ class Chooser {
       const Group& group = *adopted_.front();
       const Layout& layout = *group.layout;
       adopted_.pop_front();
-      for (const Op* op : group.permutes) {
-        adopt(group_of(op->result()), layout.through(invert(source_bits(function_, *op), group.index_bits)));
+      for (const Op* op : group.moves) {
+        const SmallVector<std::uint32_t> sources = source_bits(function_, *op);
+        const Layout moved = layout.through(invert(sources, group.index_bits));
+        adopt(group_of(op->result()), is_doubling(*op) ? moved.with(1U << position(sources, 0)) : moved);
       }
       for (const Op* op : group.ops) {
         const Layout own = op->category() == Category::memory ? plan(*op, layout).first

@@ -3,8 +3,8 @@
 // Values that are computed from scalars, aranges, broadcasts and tiles alone are *free*: they have no layout, and are
 // computed anew in whichever one a user wants. The rest fall into groups that must share a layout to avoid conversions.
 // A group with a dot takes the layout of its sums. Then the largest group goes first, and takes the layout that costs
-// its memory operations and its pairings least. Each hands its layout on, through permutes, reductions, broadcasts and
-// a dot's left operand, to the groups that have none yet.
+// its memory operations and its pairings least. Each hands its layout on, through permutes, joins, reductions,
+// broadcasts and a dot's left operand, to the groups that have none yet.
 #pragma once
 
 #include <optional>

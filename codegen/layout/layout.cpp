@@ -45,6 +45,16 @@ Layout Layout::out_of_warps(Map bits, bool use_lanes) const {
   return moved;
 }
 
+Layout Layout::with(std::uint32_t bit) const {
+  Layout grown = *this;
+  if (const int spare = position(threads, 0); spare >= 0) {
+    grown.threads[spare] = bit;
+  } else {
+    grown.registers.insert(grown.registers.begin(), bit);
+  }
+  return grown;
+}
+
 Layout Layout::without_copies() const {
   Layout spread = *this;
   for (std::uint32_t& image : spread.threads) {

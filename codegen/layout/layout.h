@@ -36,6 +36,8 @@ struct Layout {
   /// The layout with those of these bits that warps hold moved to lanes that are free, if allowed, or else to
   /// registers.
   Layout out_of_warps(ir::ArrayRef<std::uint32_t> bits, bool use_lanes) const;
+  /// With one more index bit, which goes to threads that hold copies, or else to the lowest registers.
+  Layout with(std::uint32_t bit) const;
   /// The layout in which threads that held copies share out the registers, as far as those go.
   Layout without_copies() const;
   /// As many of these bits, from the first on, as registers hold.

@@ -5,14 +5,19 @@
 namespace tegula {
 namespace {
 
-std::vector<Tensor> deal(const Tensor& block, std::size_t count) {
-  if (count == 1) return {block};
-  std::vector<Tensor> parts = deal(block, count / 2);
-  parts.resize(count);
-  for (std::size_t j = 0; j < count / 2; ++j) {
-    std::tie(parts[j], parts[j + count / 2]) = language::split(language::reshape(parts[j], {parts[j].numel() / 2, 2}));
+/// The even elements of each block, and then the odd ones. It is one `split` of them all, so they share a layout.
+std::vector<Tensor> split_all(const std::vector<Tensor>& blocks) {
+  std::vector<Tensor> pairs;
+  for (int copy = 0; copy < 2; ++copy) {
+    for (const Tensor& block : blocks) pairs.push_back(language::reshape(block, {block.numel() / 2, 2}));
   }
-  return parts;
+  const auto sides = [count = blocks.size()](std::span<const Tensor> scalars) {
+    std::vector<Tensor> chosen;
+    llvm::append_range(chosen, scalars.first(count));
+    llvm::append_range(chosen, scalars.last(count));
+    return chosen;
+  };
+  return language::detail::reduce(pairs, 1, sides, {}, builder().location);
 }
 
 Tensor collect(std::vector<Tensor> parts) {
@@ -32,9 +37,13 @@ Packs::Packs(std::string_view name, std::span<const Tensor> blocks, int pack) : 
   shape_.assign(type.shape.begin(), type.shape.end());
   if (pack <= 0 || (pack & (pack - 1)) != 0) refuse("{}: pack must be a power of two, but is {}", name, pack);
   if (!type.is_scalar() && pack > type.size()) refuse("{}: pack is {}, which is more than {} holds", name, pack, type);
-  for (const ir::Value value : values) {
-    const Tensor block = as_tensor(value);
-    llvm::append_range(parts_, type.is_scalar() ? std::vector(pack_, block) : deal(block, pack_));
+
+  std::vector<Tensor> dealt;
+  for (const ir::Value value : values) dealt.push_back(as_tensor(value));
+  // Element j of every pack of block i ends up at j * values.size() + i.
+  while (!type.is_scalar() && dealt.size() < pack_ * values.size()) dealt = split_all(dealt);
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    for (std::size_t j = 0; j < pack_; ++j) parts_.push_back(dealt[type.is_scalar() ? i : j * values.size() + i]);
   }
 }
 

@@ -79,10 +79,18 @@ TL_KERNEL(unpack_nibbles, Tensor packed, Tensor out) {
   tl::store(out + tl::arange(0, 2048), tl::interleave(bytes & 15, bytes >> 4));
 }
 
+/// Its load and its store would each like another layout.
+TL_KERNEL(narrow_packs, Tensor x, Tensor bytes) {
+  const Tensor i = tl::arange(0, 1024);
+  const auto swap = [](auto a, auto b, auto c, auto d) { return std::tuple{b + c, a + d}; };
+  tl::store(bytes + i, tl::map_elementwise<2>(swap, tl::load(x + i), tl::load(bytes + i)));
+}
+
 TEST(Rearranging, NeighboursAreSplitAndJoinedWithinRegisters) {
   const Array reals(float32, {2048});
   const Array bytes(uint8, {1024});
-  for (const std::string& code : {rotate_pairs.emit({}, reals), unpack_nibbles.emit({}, bytes, reals)}) {
+  for (const std::string& code :
+       {rotate_pairs.emit({}, reals), unpack_nibbles.emit({}, bytes, reals), narrow_packs.emit({}, reals, bytes)}) {
     EXPECT_EQ(code.find("shuffle"), std::string::npos);
     EXPECT_EQ(code.find("shared"), std::string::npos);
   }
