@@ -33,7 +33,8 @@ void expect_stop(const Body& launch, const std::string& words) {
   GTEST_FLAG_SET(death_test_style, "threadsafe");
   const auto launch_and_exit = [&] {
     dup2(STDERR_FILENO, STDOUT_FILENO);
-    const bool failed = fails_with(launch, {"debug mode"});
+    const testing::AssertionResult failed = fails_with(launch, {"debug mode"});
+    std::puts(failed.message());
     std::fflush(stdout);
     _exit(failed ? 0 : 1);
   };
@@ -97,7 +98,7 @@ TEST(Assertions, ActOnlyInDebugModeAndUnderTheirMask) {
 
 TL_KERNEL(strided, Tensor x, Tensor stride, Tensor n) {
   const Tensor i = tl::arange(0, 4);
-  const Tensor rows = at_fault(i * stride);
+  const Tensor rows = at_fault(i * 4 * stride);
   tl::store(x, tl::sum(tl::load(x + rows.to(int64)(tl::all, tl::none) + i + 1, (i < n)(tl::all, tl::none))));
 }
 
@@ -123,7 +124,8 @@ TL_KERNEL(hashing, Tensor x, Tensor factor) {
 
 TEST(Overflow, DebugModeStopsAWrappedOffsetEvenIfItLandsInBounds) {
   EXPECT_EQ(launch(strided, true, 1 << 30, 1), 10);
-  expect_stop([] { launch(strided, true, INT32_MIN, 4); }, "int32 overflow in program (0, 0, 0) of strided, element [");
+  expect_stop([] { launch(strided, true, 1 << 30, 2); },
+              "int32 overflow in program (0, 0, 0) of strided, element [1, ");
   EXPECT_EQ(launch(creeping, false, 1 << 30, 2), 7);
   EXPECT_EQ(launch(creeping, true, 3, 2), 0);
   expect_stop([] { launch(creeping, true, 1 << 30, 2); }, "of creeping: this sum wrapped around");
