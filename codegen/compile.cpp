@@ -45,6 +45,7 @@ Lowered run_passes(ir::Function function, const Options& options, int& stages) {
   // Over blocks.
   run("specialize", [&] { specialize(function, options.specializations); });
   if (options.sliced_grid) run("slice_grid", [&] { slice_grid(function); });
+  run("simplify", [&] { simplify(function); });
   run("count_trips", [&] { count_trips(function); });
   run("carry_offsets", [&] { carry_offsets(function); });
   run("simplify", [&] { simplify(function); });

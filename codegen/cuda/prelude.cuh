@@ -20,6 +20,12 @@ template <int THREADS> TL_DEVICE void barrier() {
   else __syncthreads();
 }
 
+/// any_lane
+TL_DEVICE bool any_lane(bool flag) { return __any_sync(~0u, flag); }
+
+/// any_thread
+TL_DEVICE bool any_thread(bool flag, int) { return __syncthreads_or(flag); }
+
 /// shared_memory
 extern __shared__ __align__(1024) u8 shared_bytes[];
 template <class T> TL_DEVICE T* shared_memory(int offset) { return (T*)(shared_bytes + offset); }

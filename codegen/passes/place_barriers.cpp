@@ -101,7 +101,7 @@ class Placer {
 
  private:
   Summary summarise(Op& op, int depth) {
-    if (op.opcode == Opcode::barrier || op.opcode == Opcode::return_) return barrier;
+    if (op.opcode == Opcode::barrier || op.opcode == Opcode::any_thread || op.opcode == Opcode::return_) return barrier;
     if (op.is_loop()) return summarise_loop(op, depth + 1);
     Summary summary;
     if (op.opcode == Opcode::if_) {

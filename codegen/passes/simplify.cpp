@@ -11,14 +11,44 @@ using namespace ir;
 
 namespace {
 
+/// Gives nothing where the result is unspecified, or if the operation is none of these.
+std::optional<Cell> on_integers(Opcode opcode, Cell a, Cell b, DType dtype) {
+  const auto number = [&](Cell cell) {
+    return dtype.is_int_signed() ? __int128{static_cast<std::int64_t>(cell)} : __int128{cell};
+  };
+  const bool is_shift = b < static_cast<Cell>(dtype.primitive_bitwidth());
+  switch (opcode) {
+    case Opcode::add: return a + b;
+    case Opcode::sub: return a - b;
+    case Opcode::mul: return a * b;
+    case Opcode::div: return number(b) > 0 ? std::optional<Cell>(number(a) / number(b)) : std::nullopt;
+    case Opcode::rem: return number(b) > 0 ? std::optional<Cell>(number(a) % number(b)) : std::nullopt;
+    case Opcode::min: return number(a) < number(b) ? a : b;
+    case Opcode::max: return number(a) < number(b) ? b : a;
+    case Opcode::bit_and: return a & b;
+    case Opcode::bit_or: return a | b;
+    case Opcode::bit_xor: return a ^ b;
+    case Opcode::shl: return is_shift ? std::optional(a << b) : std::nullopt;
+    case Opcode::shr: return is_shift ? std::optional<Cell>(number(a) >> b) : std::nullopt;
+    case Opcode::eq: return a == b;
+    case Opcode::ne: return a != b;
+    case Opcode::lt: return number(a) < number(b);
+    case Opcode::le: return number(a) <= number(b);
+    default: return std::nullopt;
+  }
+}
+
 class Folder {
  public:
   explicit Folder(Function& function) : function_(function), constants_(function.types.size()) {}
 
   void fold(Region& region) {
     std::vector<Known::iterator> learned_here;
-    for (Op& op : region.ops) {
-      substitute(op.operands, replacements_);
+    for (std::size_t place = 0; place < region.ops.size(); ++place) {
+      while (place < region.ops.size() && take_branch(region, place)) {
+      }
+      if (place == region.ops.size()) break;
+      Op& op = region.ops[place];
       for (Region& inner : op.regions) fold(inner);
       if (!op.is_pure()) continue;
       evaluate(op);
@@ -37,6 +67,23 @@ class Folder {
  private:
   using Known = std::map<std::vector<std::int64_t>, Value>;
 
+  /// If the operation is a branch on a constant, puts the arm that is taken in its place. One that ends the program
+  /// stays.
+  bool take_branch(Region& region, std::size_t place) {
+    Op& op = region.ops[place];
+    substitute(op.operands, replacements_);
+    if (op.opcode != Opcode::if_ || !constants_[op.operands[0]]) return false;
+    Region& arm = op.regions[*constants_[op.operands[0]] ? 0 : 1];
+    if (always_returns(arm)) return false;
+    Substitution yielded;
+    for (auto [result, yield] : llvm::zip(op.results, arm.yields)) yielded[result] = yield;
+    std::vector<Op> inner = std::move(arm.ops);
+    const auto next = region.ops.erase(region.ops.begin() + static_cast<std::ptrdiff_t>(place));
+    region.ops.insert(next, std::move_iterator(inner.begin()), std::move_iterator(inner.end()));
+    substitute(region, yielded);
+    return true;
+  }
+
   Known::key_type key(const Op& op) const {
     const Type& type = function_.type(op.result());
     Known::key_type words = {static_cast<int>(op.opcode), type.rank()};
@@ -47,7 +94,7 @@ class Folder {
     return words;
   }
 
-  /// Notes the number that fills the result, and turns a scalar cast or comparison of constants into a constant.
+  /// Notes the number that fills the result, and turns a scalar cast or integer operation on constants into a constant.
   void evaluate(Op& op) {
     const Type& type = function_.type(op.result());
     if (op.opcode == Opcode::constant) constants_[op.result()] = op.numbers[0];
@@ -60,9 +107,9 @@ class Folder {
     const Cell b = *constants_[op.operands.back()];
     std::optional<Cell> cell;
     if (op.opcode == Opcode::cast) cell = convert(a, dtype, type.dtype, static_cast<Rounding>(op.numbers[0]));
-    if (op.opcode == Opcode::ne && dtype.is_int()) cell = a != b;
-    if (op.opcode == Opcode::lt && dtype.is_int_signed())
-      cell = static_cast<std::int64_t>(a) < static_cast<std::int64_t>(b);
+    if (const std::optional<Cell> whole = dtype.is_int() ? on_integers(op.opcode, a, b, dtype) : std::nullopt) {
+      cell = wrap(*whole, type.dtype);
+    }
     if (!cell) return;
     op = {Opcode::constant, {}, op.results, {static_cast<std::int64_t>(*cell)}, op.location};
     constants_[op.result()] = cell;

@@ -138,6 +138,8 @@ inline constexpr int variadic = -1;
   X(pick, movement, 1, any)              /* [first, images...]: register r gets register first ^ linear(r) */        \
   X(shuffle, movement, 2, any)           /* (x, the lane to read) */                                                 \
   X(shuffle_xor, movement, 1, any)       /* [the bits in which the lane to read differs] */                          \
+  X(any_lane, movement, 1, integer)      /* whether a flag is set in any lane of the warp */                         \
+  X(any_thread, control, 1, any)         /* (flag) [threads] likewise of the program, and a barrier */               \
   X(copy_async, transfer, 4, any)        /* (pointer, mask, whether to write at all, to) */                          \
   X(publish_tiles, control, 0, any)      /* lets wgmma see earlier stores */                                         \
   X(descriptor, source, 1, any)          /* (start) [bytes a row, bytes a panel] */                                  \

@@ -29,6 +29,31 @@ TEST(Layouts, ALargeConversionGoesInParts) {
   EXPECT_LE(lowered([](auto p, auto q, auto) { transpose(256, p, q); }).shared_bytes, 64 << 10);
 }
 
+TEST(Reductions, FlagsAreCombinedByVotes) {
+  const auto any_positive = [](int rows, int columns) {
+    return lowered([=](auto p, auto q, auto n) {
+      const Tensor found = tl::reduce_or(tl::load(p + tile(rows, columns, n)) > 0, 1, {.keep_dims = true});
+      tl::store(q + tile(rows, columns, n), found);
+    });
+  };
+  EXPECT_EQ(count(any_positive(1, 4096), Opcode::any_thread), 1);
+  EXPECT_EQ(any_positive(1, 4096).shared_bytes + count(any_positive(1, 4096), Opcode::shuffle_xor), 0);
+  EXPECT_EQ(count(any_positive(32, 128), Opcode::any_lane), 1);
+}
+
+TEST(Simplify, TakesABranchOnConstants) {
+  const Lowered code = lowered([](auto p, auto q, auto) {
+    const Tensor length = 96;
+    TL_IF (tl::cdiv(length, 32) % 2 == 1) {
+      tl::store(q, 1);
+    } else {
+      tl::store(q, tl::load(p));
+    }
+  });
+  EXPECT_EQ(count(code, Opcode::if_) + count(code, Opcode::load), 0);
+  EXPECT_EQ(count(code, Opcode::store), 1);
+}
+
 TEST(Reductions, NeedSharedMemoryOnlyAcrossWarps) {
   const auto row_sums = [](int rows, int columns) {
     return lowered([=](auto p, auto q, auto n) {

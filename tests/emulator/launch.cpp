@@ -44,6 +44,17 @@ void barrier(int threads, const void* call, Site at) {
   wait(threads == warp_size ? Wait::warp_barrier : Wait::program_barrier, call, at);
 }
 
+bool any_thread(bool flag, int threads, const void* call, Site at) {
+  const unsigned turn = program->running().votes_cast++ % 2;
+  program->running().votes[turn] = flag;
+  barrier(threads, call, at);
+  bool is_set = false;
+  for (int warp = 0; warp < threads / warp_size; ++warp) {
+    for (const Thread& lane : program->lanes_of(warp)) is_set |= lane.votes[turn];
+  }
+  return is_set;
+}
+
 Bits shuffle(Bits value, unsigned lane, const void* call, Site at) {
   Thread& thread = program->running();
   thread.value = value;
@@ -69,6 +80,7 @@ constexpr Machine machine{
     .check_shared = check_shared,
     .atomic = atomic,
     .barrier = barrier,
+    .any_thread = any_thread,
     .shuffle = shuffle,
     .widen = widen,
     .narrow = narrow,

@@ -34,6 +34,9 @@ struct Thread {
   /// In a shuffle, what it offers and then what it gets.
   Bits value = 0;
   unsigned source_lane = 0;
+  /// What it has said at the last two barriers that count votes, by turns.
+  std::array<bool, 2> votes{};
+  unsigned votes_cast = 0;
   /// Its part in an instruction of its warp, until that is done.
   const Fragments* fragments = nullptr;
   InFlight<Copy> copies{};

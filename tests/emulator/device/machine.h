@@ -80,6 +80,7 @@ struct Machine {
 
   /// `call` tells apart the calls that share a line.
   void (*barrier)(int threads, const void* call, Site at);
+  bool (*any_thread)(bool flag, int threads, const void* call, Site at);
   Bits (*shuffle)(Bits value, unsigned lane, const void* call, Site at);
 
   float (*widen)(unsigned short code, FloatFormat format);

@@ -21,6 +21,17 @@ void barrier(Site at = here()) {
   machine->barrier(THREADS, __builtin_return_address(0), at);
 }
 
+inline bool any_thread(bool flag, int threads, Site at = here()) {
+  return machine->any_thread(flag, threads, __builtin_return_address(0), at);
+}
+
+inline bool any_lane(bool flag, Site at = here()) {
+  for (u32 lanes = 1; lanes < 32; lanes *= 2) {
+    flag |= machine->shuffle(flag, thread_id() ^ lanes, __builtin_return_address(0), at) != 0;
+  }
+  return flag;
+}
+
 template <class T>
 T shuffle(T value, u32 lane, Site at = here()) {
   return from_bits<T>(machine->shuffle(to_bits(value), lane, __builtin_return_address(0), at));
