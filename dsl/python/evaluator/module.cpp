@@ -183,8 +183,12 @@ std::optional<Value> Module::find_attribute(std::string_view attribute) {
     if (std::optional<Value> found = find_final(std::string(attribute) + "_")) return found;
   }
   if (std::optional<Value> found = evaluator().importer.find_submodule(*this, attribute)) return found;
-  if (const std::optional<Value> fallback = find_final("__getattr__"))
-    return call(*fallback, {{std::string(attribute)}});
+  if (const std::optional<Value> fallback = find_final("__getattr__")) {
+    Value found = call(*fallback, {{std::string(attribute)}});
+    // A stand-in always gives the same answer.
+    if (is_stand_in) finals_[std::string(attribute)] = found;
+    return found;
+  }
   if (is_absent || (is_stand_in && natives.empty() && !find_final("_complete")))
     give_up("the reader does not know {}.{}", name, attribute);
   return std::nullopt;

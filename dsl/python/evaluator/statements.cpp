@@ -57,9 +57,12 @@ void execute_assert(const Node& node) {
   if (node[0].is_absent() && std::current_exception()) throw;
   Value exception = evaluate_if_possible(node[0]);
   if (exception.is<Class>()) exception = call(exception);
-  const Value what =
-      attempt([&] { return sformat("{}: {}", class_of(exception).as<Class>()->name, format_value(exception)); });
-  throw Raised(message_here(sformat("this raises {}", what.is_unknown() ? "an exception" : to_text(what))), exception);
+  const Value what = attempt([&] {
+    const std::string message = format_value(exception);
+    if (frame().module.is_stand_in) return message;
+    return sformat("this raises {}: {}", class_of(exception).as<Class>()->name, message);
+  });
+  throw Raised(message_here(what.is_unknown() ? "this raises an exception" : to_text(what)), exception);
 }
 
 Flow execute_block(const Node& node) {

@@ -30,6 +30,22 @@ class tuple_(_Sequence):
         return self
 
 
+class _Record(tuple_):
+    """A named tuple. A field's default is the class's attribute of that name."""
+
+    _fields: Any = ()
+
+    def __new__(cls, *args: Any, **kwargs: Any) -> Any:
+        rest = [kwargs[name] if name in kwargs else getattr(cls, name) for name in cls._fields[len(args) :]]
+        return _reader.record(cls, [*args, *rest])
+
+    def _asdict(self: Any) -> Any:
+        return dict(zip(self._fields, self, strict=False))
+
+    def _replace(self: Any, **changes: Any) -> Any:
+        return type(self)(**{**self._asdict(), **changes})
+
+
 class slice_:
     _fields = ("start", "stop", "step")
     _keeps_constants = True
@@ -150,7 +166,8 @@ class dict_(_Mapping):
 
 class _Counting:
     def __init__(self, start: Any, stop: Any = None, step: Any = None) -> None:
-        self.start, self.stop = (0, start) if stop is None else (start, stop)
+        self.start = 0 if stop is None else start
+        self.stop = start if stop is None else stop
         self.step = 1 if step is None else step
         self.num_stages = self.loop_unroll_factor = None
 

@@ -35,7 +35,7 @@ class str_:
         return any(suffix == "" or self[-len(suffix) :] == suffix for suffix in each)
 
     def removeprefix(self: Any, prefix: str) -> Any:
-        return self[len(prefix) :] if self.startswith(prefix) else self  # noqa: FURB188
+        return self[len(prefix) :] if self.startswith(prefix) else self
 
     def removesuffix(self: Any, suffix: str) -> Any:
         return self[: len(self) - len(suffix)] if self.endswith(suffix) else self

@@ -222,7 +222,7 @@ def min_(*args: Any, key: Any = None, default: Any = _NOTHING) -> Any:
 def _is_left_out(name: str) -> bool:
     """Whether Python has a builtin of this name that the reader lacks."""
     names = (
-        "KeyboardInterrupt NotImplemented SystemExit __import__ ascii bin breakpoint bytearray bytes chr compile complex "
-        "delattr dir eval exec exit globals hash help hex id input locals memoryview oct open ord quit"
+        "KeyboardInterrupt NotImplemented SystemExit __import__ ascii bin breakpoint bytearray bytes chr compile "
+        "complex delattr dir eval exec exit globals hash help hex id input locals memoryview oct open ord quit"
     )
     return f" {name} " in f" {names} " or name.endswith(("Error", "Warning"))

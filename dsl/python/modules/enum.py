@@ -12,7 +12,7 @@ class Enum:
     name: str
     value: Any
 
-    def __init_subclass__(cls) -> None:
+    def __init_subclass__(cls: Any) -> None:
         cls.__members__ = {}
         last: Any = 0
         for name, value in vars(cls).items():
@@ -27,9 +27,9 @@ class Enum:
             cls.__members__[name] = member
             setattr(cls, name, member)
             last = value
-        cls.__new__ = _with_value  # type: ignore[method-assign]
+        cls.__new__ = _with_value
         if issubclass(cls, int):
-            cls.__index__ = lambda self: self.value  # type: ignore[attr-defined]
+            cls.__index__ = lambda self: self.value
 
     @classmethod
     def __class_getitem__(cls, name: str) -> Any:

@@ -18,8 +18,9 @@ def partial(function: Any, /, *first: Any, **named: Any) -> Any:
 
 
 def reduce(function: Any, items: Any, *initial: Any) -> Any:
-    result, *rest = [*initial, *items]
-    for item in rest:
+    listed = [*initial, *items]
+    result = listed[0]
+    for item in listed[1:]:
         result = function(result, item)
     return result
 

@@ -7,5 +7,5 @@ class signature:
     """Files ask whether `triton.autotune` or `triton.Config` has some option."""
 
     def __init__(self, function: Any) -> None:
-        names = _reader.parameter_names(function.__init__ if isinstance(function, type) else function)
-        self.parameters = names[1:] if isinstance(function, type) else names
+        is_class = isinstance(function, type)
+        self.parameters = _reader.parameter_names(function.__init__ if is_class else function)[is_class:]

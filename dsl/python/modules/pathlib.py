@@ -1,15 +1,14 @@
 """As much as a file needs to add a folder to `sys.path`."""
 
-from typing import Any
-
 from os import path
+from typing import Any
 
 
 class Path:
     def __init__(self, *parts: Any) -> None:
         self.text = path.join(*parts)
 
-    def __str__(self) -> str:
+    def __str__(self) -> Any:
         return self.text
 
     def __truediv__(self, part: Any) -> "Path":

@@ -2,7 +2,8 @@ from collections import namedtuple
 
 platform = "linux"
 maxsize = 2**63 - 1
-version_info = namedtuple("version_info", "major minor micro")(3, 12, 0)
+_Version = namedtuple("_Version", "major minor micro")
+version_info = _Version(3, 12, 0)
 
 # What a file adds is searched for modules.
 path: list[str] = []

@@ -25,10 +25,10 @@ class _TorchVersion:
     def __eq__(self, other: Any) -> bool:
         return not self < other and not self > other
 
-    def __lt__(self, other: Any) -> bool:
+    def __lt__(self, other: Any) -> Any:
         return Version(self) < Version(".".join(map(str, other)) if isinstance(other, tuple) else other)
 
-    def __gt__(self, other: Any) -> bool:
+    def __gt__(self, other: Any) -> Any:
         return Version(self) > Version(".".join(map(str, other)) if isinstance(other, tuple) else other)
 
 

@@ -1,6 +1,6 @@
 """Annotations are not evaluated, so few of these names are ever needed."""
 
-from collections import _Record
+from _containers import _Record
 
 TYPE_CHECKING = False
 

@@ -123,7 +123,7 @@ class Autotuner(KernelInterface):
         self.keys = key or []
         self.reset_to_zero = reset_to_zero or []
         self.restore_value = restore_value or []
-        self.early_config_prune = (prune_configs_by or {}).get("early_config_prune")
+        self.early_config_prune: Any = (prune_configs_by or {}).get("early_config_prune")
 
     def _accepts(self, place: int, arguments: Any) -> bool:
         named = {name: arguments[name] for name in arguments if name not in self.configs[place].kwargs}

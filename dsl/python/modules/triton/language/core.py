@@ -5,7 +5,9 @@ from typing import Any
 import _containers
 import _language
 import _reader
+
 from triton.language.dtypes import *
+from triton.language.dtypes import block_type, int1
 
 _complete = True
 TRITON_MAX_TENSOR_NUMEL = 1 << 20
@@ -86,7 +88,9 @@ class tensor:
 
     def __getattr__(self, name: str) -> Any:
         """Any function is a method."""
-        function = getattr(_language, name)
+        function = getattr(_language, name, None)
+        if function is None:
+            raise AttributeError(f"a tensor has no attribute '{name}'")
         return lambda *args, **kwargs: function(self, *args, **kwargs)
 
 
@@ -150,4 +154,6 @@ _sum_combine, _elementwise_max, _elementwise_min = _language.add, _language.maxi
 
 
 def __getattr__(name: str) -> Any:
+    if not hasattr(_language, name):
+        raise AttributeError(f"triton.language has no attribute '{name}'")
     return getattr(_language, name)

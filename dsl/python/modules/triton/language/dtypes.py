@@ -2,7 +2,14 @@ from typing import Any
 
 import _reader
 
-_FLOATS = {"fp8e4nv": (3, 7), "fp8e5": (2, 15), "fp16": (10, 15), "bf16": (7, 127), "fp32": (23, 127), "fp64": (52, 1023)}
+_FLOATS = {
+    "fp8e4nv": (3, 7),
+    "fp8e5": (2, 15),
+    "fp16": (10, 15),
+    "bf16": (7, 127),
+    "fp32": (23, 127),
+    "fp64": (52, 1023),
+}
 
 
 class dtype:

@@ -3,6 +3,7 @@
 from typing import Any
 
 import _language
+
 from triton.language.extra import libdevice
 
 _OWN = " abs ceil cos div_rn erf exp exp2 fdiv floor fma log log2 rsqrt sin sqrt sqrt_rn umulhi "
