@@ -1,5 +1,7 @@
 #include "runtime/binding.h"
 
+#include <llvm/ADT/Sequence.h>
+
 #include <cstdlib>
 #include <cstring>
 
@@ -63,9 +65,17 @@ Formal formal_of(const Argument& argument, std::optional<DType> annotated) {
 }  // namespace
 
 Binding::Binding(const Request& request, std::size_t config)
-    : request_(request), interface_(request.interface), config_(config), slots_(request.slots) {
+    : request_(request), interface_(request.interface), slots_(request.slots) {
   for (const Interface::Settings* settings : {&interface_.configs[config], &interface_.defaults}) {
     for (const auto& [slot, value] : *settings) slots_[slot] = slots_[slot] ? slots_[slot] : &value;
+  }
+
+  const auto is_missing = [&](std::size_t slot) {
+    return !slots_[slot] && !llvm::is_contained(interface_.heuristics, slot);
+  };
+  if (const auto all = llvm::seq<std::size_t>(0, slots_.size()); llvm::any_of(all, is_missing)) {
+    const auto quoted = [&](std::size_t slot) { return sformat("'{}'", interface_.names[slot]); };
+    refuse_missing(joined(llvm::make_filter_range(all, is_missing), quoted));
   }
 
   computed_.reserve(interface_.heuristics.size());
@@ -79,7 +89,7 @@ Binding::Binding(const Request& request, std::size_t config)
   for (std::size_t slot = 0; slot < interface_.definition.parameters.size(); ++slot) {
     const detail::Parameter& parameter = interface_.definition.parameters[slot];
     const Argument* value = slots_[slot];
-    if (!value) refuse_missing(parameter);
+
     if (parameter.kind == ParameterKind::tuple && value->kind() != Kind::tuple) {
       interface_.refuse("'{}' is a tuple: pass a std::vector", parameter.name);
     }
@@ -109,13 +119,13 @@ int Binding::option(std::size_t slot, int least) const {
   return static_cast<int>(value);
 }
 
-void Binding::refuse_missing(const detail::Parameter& parameter) const {
+void Binding::refuse_missing(std::string_view names) const {
   const std::string& unread = interface_.definition.unread;
-  if (unread.empty()) interface_.refuse("no value is given for '{}'", parameter.name);
+  if (unread.empty()) interface_.refuse("no value is given for {}", names);
   interface_.refuse(
-      "no value is given for '{}'. The file may have meant to supply it, but not all of the kernel's decorators and "
+      "no value is given for {}. The file may have meant to set that, but not all of the kernel's decorators and "
       "defaults could be evaluated. Pass it at the launch, or see to this:{}",
-      parameter.name, unread);
+      names, unread);
 }
 
 void Binding::collect(const detail::Parameter& parameter, const Argument& value, bool may_be_tuple) {
@@ -148,17 +158,6 @@ void Binding::add_parameter(const detail::Parameter& parameter, const Argument& 
   specializations_.push_back(counts && cell % 16 == 0             ? Specialization::multiple_of_16
                              : counts && !is_pointer && cell == 1 ? Specialization::one
                                                                   : Specialization::none);
-}
-
-bool Binding::is_accepted() const {
-  const Tuning& tuning = interface_.definition.tuning;
-  const auto is_pinned = [&](std::size_t slot) { return request_.slots[slot] != nullptr; };
-  const auto is_settled = [&](std::size_t slot) {
-    return is_pinned(slot) || slot == interface_.warps || slot == interface_.stages;
-  };
-  if (!tuning.accepts || (llvm::any_of(interface_.tuned, is_pinned) && llvm::all_of(interface_.tuned, is_settled)))
-    return true;
-  return tuning.accepts(tuning.configs[config_], arguments());
 }
 
 Grid Binding::grid(detail::GridFunction function) const {

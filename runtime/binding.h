@@ -20,8 +20,6 @@ class Binding {
 
   Arguments arguments() const { return {interface_.names, slots_}; }
   const Parameters& parameters() const { return parameters_; }
-  /// Whether the tuning accepts the config. It is not asked if the caller has pinned all that the configs set.
-  bool is_accepted() const;
   /// Throws Error for a grid that no device could run.
   Grid grid(detail::GridFunction function) const;
 
@@ -35,7 +33,7 @@ class Binding {
 
  private:
   Const run_heuristic(const Heuristic& heuristic) const;
-  [[noreturn]] void refuse_missing(const detail::Parameter& parameter) const;
+  [[noreturn]] void refuse_missing(std::string_view names) const;
   void collect(const detail::Parameter& parameter, const Argument& value, bool may_be_tuple);
   void add_parameter(const detail::Parameter& parameter, const Argument& value);
   Signature signature() const;
@@ -43,7 +41,7 @@ class Binding {
 
   const Request& request_;
   const Interface& interface_;
-  std::size_t config_;
+
   Slots slots_;
   ir::SmallVector<std::pair<Const, Argument>, 16> computed_;
   Parameters parameters_;

@@ -39,6 +39,7 @@ void attempt(std::string& unfit, const Step& step) {
 
 const Config& Dispatcher::launch(GridFunction grid, std::span<const NamedArgument> arguments) {
   const Request request(interface_, arguments);
+  if (Dispatcher* narrowed = pruned(request)) return narrowed->launch(grid, arguments);
   const bool is_placed = request.device || request.stream;
   const std::optional<Device> device = is_placed ? request.device : Device::automatic();
   if (device == Device::cpu()) {
@@ -49,6 +50,25 @@ const Config& Dispatcher::launch(GridFunction grid, std::span<const NamedArgumen
   const bool follows = !device || (!is_placed && device->index() == 0);
   const cuda::ScopedContext context(follows ? std::nullopt : std::optional(device->index()), request.stream);
   return launch_on({request, grid, Device::cuda(context.device())});
+}
+
+Dispatcher* Dispatcher::pruned(const Request& request) {
+  const Tuning& tuning = interface_.definition.tuning;
+  if (!tuning.prune || tuning.configs.size() == 1 || request.pins_all_tuned()) return nullptr;
+  const Binding first(request, 0);
+  Key key;
+  first.add_tuning_key(key);
+  if (Dispatcher* const* found = find(pruned_by_key_, key)) return *found;
+
+  Definition narrowed = interface_.definition;
+  narrowed.tuning = {tuning.prune(tuning.configs, first.arguments()), tuning.key};
+  if (narrowed.tuning.configs.empty()) interface_.refuse("pruning leaves no config for these arguments");
+  const auto spell = [](const Config& config) { return sformat("{}; {}", config, joined(config.zeroed)); };
+  const std::string configs = joined(narrowed.tuning.configs, spell, "\n");
+  const std::lock_guard writing(maps_mutex_);
+  std::unique_ptr<Dispatcher>& dispatcher = pruned_by_configs_[configs];
+  if (!dispatcher) dispatcher = std::make_unique<Dispatcher>(std::move(narrowed));
+  return pruned_by_key_.try_emplace(key, dispatcher.get()).first->second;
 }
 
 const Config& Dispatcher::launch_on(const Launch& launch) {
@@ -142,7 +162,7 @@ std::vector<Candidate> Dispatcher::list_candidates(const Launch& launch, std::de
   std::vector<Candidate> candidates;
   for (std::size_t config = 0; config < interface_.configs.size(); ++config) {
     const Binding* binding = &bindings.emplace_back(launch.request, config);
-    if (!binding->is_accepted()) continue;
+
     const auto is_same = [&](const Candidate& other) {
       return llvm::all_of(interface_.tuned, [&](std::size_t slot) {
         const std::string& name = interface_.names[slot];
@@ -152,7 +172,7 @@ std::vector<Candidate> Dispatcher::list_candidates(const Launch& launch, std::de
     };
     if (llvm::none_of(candidates, is_same)) candidates.push_back({config, binding, binding->grid(launch.grid)});
   }
-  if (candidates.empty()) interface_.refuse("pruning leaves no config for these arguments");
+
   return candidates;
 }
 

@@ -16,6 +16,8 @@ class Dispatcher {
 
   const Interface& interface() const { return interface_; }
   const Config& launch(GridFunction grid, std::span<const NamedArgument> arguments);
+  /// If the tuning prunes its configs for this request, the same kernel with those that are left.
+  Dispatcher* pruned(const Request& request);
 
  private:
   struct Launch {
@@ -56,6 +58,8 @@ class Dispatcher {
   mutable std::shared_mutex maps_mutex_;
   llvm::StringMap<Compiled> compiled_;
   llvm::StringMap<std::size_t> winners_;
+  llvm::StringMap<Dispatcher*> pruned_by_key_;
+  llvm::StringMap<std::unique_ptr<Dispatcher>> pruned_by_configs_;
 };
 
 }  // namespace tegula::detail

@@ -84,6 +84,14 @@ Request::Request(const Interface& kernel, std::span<const NamedArgument> argumen
   }
 }
 
+bool Request::pins_all_tuned() const {
+  const auto is_pinned = [&](std::size_t slot) { return slots[slot] != nullptr; };
+  const auto is_settled = [&](std::size_t slot) {
+    return is_pinned(slot) || slot == interface.warps || slot == interface.stages;
+  };
+  return llvm::any_of(interface.tuned, is_pinned) && llvm::all_of(interface.tuned, is_settled);
+}
+
 void Request::note_device(const Argument& argument, std::string_view name) {
   for (std::size_t i = 0; argument.kind() == Kind::tuple && i < argument.size(); ++i)
     note_device(argument.item(i), name);

@@ -50,6 +50,9 @@ using Slots = ir::SmallVector<const Argument*, usual_parameters>;
 struct Request {
   Request(const Interface& kernel, std::span<const NamedArgument> arguments);
 
+  /// Whether the caller gives every parameter that the configs set, and they set some.
+  bool pins_all_tuned() const;
+
   const Interface& interface;
   Slots slots;
   /// That of the arrays, or the one asked for.

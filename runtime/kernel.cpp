@@ -90,7 +90,8 @@ std::vector<std::string> Kernel::parameters() const {
 }
 
 std::string Kernel::emit_named(const EmitOptions& options, std::span<const NamedArgument> arguments) const {
-  const Interface& interface = dispatcher().interface();
+  detail::Dispatcher* pruned = dispatcher().pruned(Request(dispatcher().interface(), arguments));
+  const Interface& interface = (pruned ? *pruned : dispatcher()).interface();
   const Request request(interface, arguments);
   std::optional<std::string> unfit;
   for (std::size_t config = 0; config < interface.configs.size(); ++config) {

@@ -1,16 +1,40 @@
 #include "dsl/python/decorators.h"
 
-#include <algorithm>
-
 #include "dsl/python/constants.h"
 #include "dsl/python/evaluator/operators.h"
 
 namespace tegula::python {
 namespace {
 
+bool is_among(const Value& name, const Value& names) { return truth(compare("in", name, names)); }
+
 /// Options of Triton's launches that change only the speed, and that Tegula does not have.
-bool is_foreign_option(std::string_view name) {
-  return name == "num_ctas" || name == "maxnreg" || name == "ir_override";
+bool is_foreign_option(const Value& name, const Value& parameters) {
+  return is_among(name, make_tuple({"num_ctas", "maxnreg"})) && !is_among(name, parameters);
+}
+
+Config read_config(const Value& given, const Value& parameters) {
+  Config config;
+  const Value settings = call(attribute(given, "all_kwargs"));
+  for (const Value& name : items_of(settings)) {
+    if (!is_foreign_option(name, parameters))
+      config.entries.push_back({to_text(name), to_const(get_item(settings, name))});
+  }
+  const Value zeroed = attempt([&] { return call(attribute(given, "_zeroed"), {{parameters}}); });
+  if (zeroed.is_unknown()) {
+    fail(
+        "the config {{{}}} has a pre_hook that does more than `zero_()` arguments. Add '.fn' to the kernel's name to "
+        "load it without its outermost decorator, and do the hook's work before each launch\n{}",
+        config, zeroed.as<Object>()->unknown);
+  }
+  for (const Value& name : items_of(zeroed)) config.zeroed.push_back(to_text(name));
+  return config;
+}
+
+std::vector<Config> read_configs(const Value& given, const Value& parameters) {
+  std::vector<Config> configs;
+  for (const Value& config : items_of(given)) configs.push_back(read_config(config, parameters));
+  return configs;
 }
 
 class Decorators {
@@ -36,24 +60,19 @@ class Decorators {
   }
 
  private:
-  bool has_parameter(std::string_view name) const {
-    return std::ranges::count(definition_.parameters, name, &detail::Parameter::name) > 0;
-  }
-
   void read_jit(const Value& layer) {
     definition_.debug = truth(attribute(layer, "debug"));
     const Value unspecialized = attribute(layer, "do_not_specialize");
     for (std::size_t i = 0; i < definition_.parameters.size(); ++i) {
       detail::Parameter& parameter = definition_.parameters[i];
-      parameter.specialize =
-          !truth(compare("in", i, unspecialized)) && !truth(compare("in", parameter.name, unspecialized));
+      parameter.specialize = !is_among(i, unspecialized) && !is_among(parameter.name, unspecialized);
     }
   }
 
   void read_heuristics(const Value& layer) {
     const Value functions = attribute(layer, "values");
     for (const Value& name : items_of(functions)) {
-      if (is_foreign_option(to_text(name)) && !has_parameter(to_text(name))) continue;
+      if (is_foreign_option(name, names_)) continue;
       const auto compute = [owner = owner_, function = get_item(functions, name),
                             names = names_](const Arguments& arguments) {
         const Evaluator::Use use(*owner);
@@ -63,38 +82,15 @@ class Decorators {
     }
   }
 
-  Config read_config(const Value& given) const {
-    Config config;
-    const Value settings = call(attribute(given, "all_kwargs"));
-    for (const Value& name : items_of(settings)) {
-      if (is_foreign_option(to_text(name)) && !has_parameter(to_text(name))) continue;
-      config.entries.push_back({to_text(name), to_const(get_item(settings, name))});
-    }
-    const Value zeroed = attempt([&] { return call(attribute(given, "_zeroed"), {{names_}}); });
-    if (zeroed.is_unknown()) {
-      fail(
-          "{0}: a config of {1} has a pre_hook that does more than `zero_()` arguments. Load '{1}.fn', which is the "
-          "kernel without its outermost decorator, and do the hook's work before each launch\n{2}",
-          definition_.location, definition_.name, zeroed.as<Object>()->unknown);
-    }
-    for (const Value& name : items_of(zeroed)) config.zeroed.push_back(to_text(name));
-    return config;
-  }
-
   void read_autotuner(const Value& layer) {
-    Tuning tuning;
-    for (const Value& config : items_of(attribute(layer, "configs"))) tuning.configs.push_back(read_config(config));
+    Tuning tuning{read_configs(attribute(layer, "configs"), names_)};
     for (const Value& name : items_of(attribute(layer, "keys"))) {
-      if (name.is<std::string>() && has_parameter(to_text(name))) tuning.key.push_back(to_text(name));
+      if (is_among(name, names_)) tuning.key.push_back(to_text(name));
     }
     if (!attribute(layer, "early_config_prune").is<None>()) {
-      tuning.accepts = [owner = owner_, layer, all = tuning.configs, names = names_](const Config& config,
-                                                                                     const Arguments& arguments) {
+      tuning.prune = [owner = owner_, layer, names = names_](const std::vector<Config>&, const Arguments& arguments) {
         const Evaluator::Use use(*owner);
-        const auto place =
-            std::ranges::find(all, to_string(config), [](const Config& each) { return to_string(each); });
-        return truth(
-            call(attribute(layer, "_accepts"), {{place - all.begin(), LentArguments(arguments, names).mapping()}}));
+        return read_configs(call(attribute(layer, "_pruned"), {{LentArguments(arguments, names).mapping()}}), names);
       };
     }
     definition_.tuning = std::move(tuning);

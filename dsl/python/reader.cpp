@@ -10,6 +10,12 @@
 namespace tegula::python {
 namespace {
 
+bool uses_name(const Node& node, std::string_view name) {
+  const bool is_name = node.kind == Syntax::name || node.kind == Syntax::alias || node.kind == Syntax::function;
+  return (is_name && node.text == name) ||
+         std::ranges::any_of(node.children, [&](const Node& child) { return uses_name(child, name); });
+}
+
 void replace_global(Module& main, std::string_view name, const Const& value) {
   const std::size_t dot = name.rfind('.');
   const std::string_view global = name.substr(dot + 1);
@@ -18,19 +24,19 @@ void replace_global(Module& main, std::string_view name, const Const& value) {
   Module* module = dot == std::string_view::npos ? &main : known(imported).as<Module>();
   if (!module || module->is_stand_in || module->is_absent)
     fail("cannot replace {}: it is in no file that was read", name);
-  if (module->source().text().find(global) == std::string_view::npos) {
+  if (!uses_name(module->tree(), global)) {
     fail("cannot replace {}: {} does not use that name", name, module->source().path());
   }
   module->replace(global, from_const(value));
 }
 
 void list_kernels(const Node& node, const Source& source, std::vector<std::string>& names) {
+  const auto is_jit = [&](const Node& decorator) {
+    return source.text_of(decorator).find("jit") != std::string_view::npos;
+  };
   if (node.kind != Syntax::function) {
     for (const Node& child : node.children) list_kernels(child, source, names);
-  } else if (std::ranges::any_of(node[0].children, [&](const Node& decorator) {
-               return source.text().substr(decorator.begin, decorator.end - decorator.begin).find("jit") !=
-                      std::string_view::npos;
-             })) {
+  } else if (std::ranges::any_of(node[0].children, is_jit)) {
     names.push_back(node.text);
   }
 }
@@ -74,6 +80,9 @@ void read_parameters(const Function& function, detail::Definition& definition) {
     if (parameter.kind == detail::ParameterKind::any && !node[0].is_absent())
       parameter.dtype = annotated_dtype(node[0]);
   }
+}
+
+void read_defaults(const Function& function, detail::Definition& definition) {
   for (const auto& [name, value] : function.defaults) {
     if (value.is_unknown()) definition.unread += "\n" + value.as<Object>()->unknown;
     if (!value.is_unknown()) definition.defaults.entries.push_back({name, to_const(value)});
@@ -91,13 +100,16 @@ detail::Definition read_kernel(Input input, std::string_view name) {
   const Value kernel = find_kernel(main, name);
   const Function& function = *wrapped_function(kernel);
   detail::Definition definition{function.name, owner->locate(*function.source, *function.node)};
-  definition.unread = function.unread;
+
   definition.body = [owner, kernel](std::span<detail::Traced> arguments) {
     const Evaluator::Use tracing(*owner);
     trace_kernel(*wrapped_function(kernel), arguments);
   };
   read_parameters(function, definition);
   read_decorators(kernel, owner, definition);
+  // A default must not stand in silently for what a config or a heuristic would have set.
+  if (definition.unread.empty() && !function.lacks_settings) read_defaults(function, definition);
+  definition.unread += function.unread;
   return definition;
 }
 

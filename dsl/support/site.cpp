@@ -27,6 +27,9 @@ std::string excerpt(const detail::Site& site) {
 
 std::string message_at(Location location, std::string_view message) {
   std::string text = sformat("{}: {}", location, message);
+  // The language spells its remedies for C++.
+  for (std::size_t at = 0; location.site && (at = text.find("tl::", at)) != std::string::npos;)
+    text.replace(at, 4, "tl.");
   for (int callers = 0; location.site; location = location.site->caller, ++callers) {
     if (callers > most_callers) return text + "\n  called from ...";
     if (callers > 0) text += sformat("\n  called from {}", location);

@@ -45,8 +45,8 @@ struct Tuning {
   std::vector<Config> configs{};
   /// The parameters whose values, with every pointer's dtype, decide when to tune anew.
   std::vector<std::string> key{};
-  /// If given, only the configs that it accepts are tried. It is asked once for each key.
-  std::function<bool(const Config&, const Arguments&)> accepts{};
+  /// If given, it gets the configs and the arguments, once for each key, and gives the configs to try instead.
+  std::function<std::vector<Config>(std::vector<Config>, const Arguments&)> prune{};
 };
 
 /// Computes a parameter from the other arguments, at each launch. For a Tensor, an integer is int32 if it fits.

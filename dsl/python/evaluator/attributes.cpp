@@ -90,8 +90,7 @@ bool is_instance(const Value& value, const Value& types) {
     return std::ranges::any_of(items_of(types), [&](const Value& type) { return is_instance(value, type); });
   }
   if (!types.is<Class>()) raise_error("TypeError", "{} is not a class", types);
-  if (const std::optional<Value> answer = call_special(types, "__class_holds__", {known(value)})) return truth(*answer);
-  return is_subclass(class_of(value), types) || types.is_same(evaluator().builtin("object"));
+  return is_subclass(class_of(known(value)), types) || types.is_same(evaluator().builtin("object"));
 }
 
 const Value* find_member(const Value& type, std::string_view name) {
@@ -106,7 +105,9 @@ std::optional<Value> find_attribute(const Value& object, std::string_view name) 
   if (name == "__class__") return type;
   if (const Value* member = find_member(type, name)) return as_seen_from(*member, object, type);
   // `tl.constexpr(x)` is x itself here.
-  if (name == "value" && !object.is<RunTime>() && !object.is<Class>()) return object;
+  const bool may_be_constexpr =
+      object.is<None>() ? evaluator().is_tracing() : !object.is<RunTime>() && !object.is<Class>();
+  if (name == "value" && may_be_constexpr) return object;
   if (find_member(type, "__getattr__")) return call_special(object, "__getattr__", {std::string(name)});
   const Class& owner = *(object.is<Class>() ? object : type).as<Class>();
   if (owner.is_partial) give_up("the reader does not know {}.{}", owner.name, name);
@@ -119,7 +120,9 @@ Value attribute(const Value& object, std::string_view name) {
 }
 
 void set_attribute(const Value& object, std::string_view name, Value value) {
-  if (auto* instance = known(object).as<Instance>()) return instance->attributes.set(name, std::move(value));
+  const Value* member = known(object).is<Instance>() ? find_member(class_of(object), name) : nullptr;
+  if (member && member->is<Instance>() && call_special(Value(*member), "__set__", {object, value})) return;
+  if (auto* instance = object.as<Instance>()) return instance->attributes.set(name, std::move(value));
   if (auto* function = object.as<Function>()) return function->attributes.set(name, std::move(value));
   if (auto* type = object.as<Class>()) return type->members->names.set(name, std::move(value));
   if (auto* module = object.as<Module>()) return module->bind(name, std::move(value));

@@ -1,4 +1,6 @@
 // Defining and calling functions and classes.
+#include <llvm/ADT/StringRef.h>
+
 #include <algorithm>
 #include <ranges>
 
@@ -41,7 +43,8 @@ Names bind_parameters(const Function& function, const Passed& passed) {
   }
   const auto others = other_keywords ? std::make_shared<Dict>() : nullptr;
   for (const auto& [name, value] : passed.keywords) {
-    if (bound.find(name)) continue;
+    // Triton hands its own builtins these, and a project's builtins hand them on.
+    if (bound.find(name) || name == "_semantic" || name == "_builder" || name == "_generator") continue;
     if (!others) refuse("has no parameter", name);
     others->set(name, value);
   }
@@ -87,7 +90,11 @@ Value decorate(Value value, const Node& decorators) {
     Function* function = wrapped_function(value);
     const Value result = attempt([&] { return call(evaluate(decorator), {{value}}); });
     if (result.is_unknown()) {
-      if (function) function->unread += "\n" + result.as<Object>()->unknown;
+      if (!function) continue;
+      function->unread += "\n" + result.as<Object>()->unknown;
+      const std::string text = llvm::StringRef(frame().source.text_of(decorator)).lower();
+      for (const char* word : {"tune", "heuristic", "config"})
+        function->lacks_settings |= text.find(word) != std::string::npos;
     } else if (!function || !function->is_jit || (wrapped_function(result) && wrapped_function(result)->is_jit)) {
       value = result;
     }
@@ -151,6 +158,13 @@ Value define_class(const Node& node) {
     if (!base.is<Class>()) continue;
     type->ancestors.push_back(base);
     std::ranges::copy(base.as<Class>()->ancestors, std::back_inserter(type->ancestors));
+  }
+
+  // An ancestor that two bases share comes after both.
+  for (auto ancestor = type->ancestors.begin(); ancestor != type->ancestors.end();) {
+    const auto is_same = [&](const Value& other) { return other.is_same(*ancestor); };
+    ancestor =
+        std::any_of(ancestor + 1, type->ancestors.end(), is_same) ? type->ancestors.erase(ancestor) : ancestor + 1;
   }
 
   const auto around = std::make_shared<Scope>(Scope{{}, here.scope});

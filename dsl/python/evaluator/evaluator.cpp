@@ -7,7 +7,6 @@
 namespace tegula::python {
 namespace {
 
-/// For one statement of a module, one trace or one heuristic.
 constexpr std::int64_t most_steps = 20'000'000;
 constexpr int most_depth = 2500;
 /// An exception takes as long as many steps.
@@ -29,7 +28,7 @@ Frame::Frame(Kind kind_of_code, Module& globals, const Source& text, std::shared
 
 Frame::~Frame() { current->innermost = outer; }
 
-Evaluator::Use::Use(Evaluator& used) : lock_(used.mutex_), outer_(std::exchange(current, &used)) { used.steps = 0; }
+Evaluator::Use::Use(Evaluator& used) : lock_(used.mutex_), outer_(std::exchange(current, &used)) { used.progress = {}; }
 
 Evaluator::Use::~Use() { current = outer_; }
 
@@ -101,7 +100,7 @@ void Evaluator::note_captured(const std::shared_ptr<Scope>& scope) {
 }
 
 void charge(Int steps) {
-  if (steps > most_steps || (current->steps += static_cast<std::int64_t>(steps)) > most_steps) {
+  if (steps > most_steps || (current->progress.steps += static_cast<std::int64_t>(steps)) > most_steps) {
     give_up("this takes more than {} steps to evaluate", most_steps);
   }
 }
@@ -123,7 +122,7 @@ Step::~Step() {
 }
 
 std::string message_here(std::string_view message) {
-  current->steps += steps_a_fault;
+  current->progress.steps += steps_a_fault;
   const Location at = current->location();
   return at.site ? message_at(at, message) : std::string(message);
 }

@@ -70,6 +70,13 @@ struct Frame {
   std::vector<EarlyReturn> early_returns;
 };
 
+/// How far one statement of a module, one trace or one heuristic has come.
+struct Progress {
+  std::int64_t steps = 0;
+  /// The reason for the last thing that it has gone past without evaluating it.
+  std::string skipped{};
+};
+
 /// A file, with all that it has imported and evaluated so far.
 class Evaluator {
  public:
@@ -108,7 +115,7 @@ class Evaluator {
   /// The values that have gone to the runtime as Expressions.
   Names named_objects;
   Frame* innermost = nullptr;
-  std::int64_t steps = 0;
+  Progress progress;
   int depth = 0;
   /// The number of the latest trace.
   std::uint32_t trace = 0;

@@ -49,7 +49,7 @@ void run_clauses(const Node& node, std::size_t clause, const std::function<void(
 
 Value evaluate_comprehension(const Node& node) {
   Frame& here = frame();
-  const std::shared_ptr<Scope> around = std::exchange(here.scope, std::make_shared<Scope>(Scope{{}, here.scope}));
+  const std::shared_ptr<Scope> around = std::exchange(here.scope, std::make_shared<Scope>(Scope{{}, here.scope, true}));
   const auto leave = llvm::make_scope_exit([&] { here.scope = around; });
   if (node.text == "dict") {
     const auto dict = std::make_shared<Dict>();
@@ -99,8 +99,16 @@ Value evaluate_comparison(const Node& node) {
   return traced.value_or(true);
 }
 
+/// The message of a `static_assert` that holds is never looked at.
+bool is_true_assertion(const Value& callee, const Node& call) {
+  const auto* function = callee.as<Function>();
+  if (!function || !function->native || function->name != "static_assert" || call.children.size() < 3) return false;
+  return call[1].kind != Syntax::keyword && call[1].kind != Syntax::starred && truth(evaluate(call[1]));
+}
+
 Value evaluate_call(const Node& node) {
   const Value callee = evaluate(node[0]);
+  if (is_true_assertion(callee, node)) return {};
   Passed passed;
   const auto add_keyword = [&](std::string_view name, Value value) {
     if (passed.keywords.find(name)) raise_error("TypeError", "the argument '{}' is given twice", name);
@@ -124,7 +132,11 @@ Value evaluate_operator(const Node& node) {
   switch (node.kind) {
     case Syntax::unary: return unary(node.text, first);
     case Syntax::binary: return binary(node.text, first, evaluate(node[1]));
-    case Syntax::attribute: return attribute(first, node.text);
+    case Syntax::attribute:
+      // In Triton code a name holds a constexpr, whose value is the whole object, even if that is an enum's member.
+      if (node.text == "value" && node[0].kind == Syntax::name && frame().is_jit() && first.is<Instance>())
+        return first;
+      return attribute(first, node.text);
     case Syntax::subscript: return get_item(first, evaluate(node[1]));
     default: return first.is<RunTime>() ? trace_conditional(first, node) : evaluate(node[truth(first) ? 1 : 2]);
   }
@@ -133,9 +145,14 @@ Value evaluate_operator(const Node& node) {
 Value evaluate_statement_like(const Node& node) {
   if (node.kind == Syntax::named) {
     Value value = frame().is_jit() ? materialize(evaluate(node[1])) : evaluate(node[1]);
+    // It binds outside any comprehension.
+    Frame& here = frame();
+    const auto restore = llvm::make_scope_exit([&, inner = here.scope] { here.scope = inner; });
+    while (here.scope && here.scope->is_comprehension) here.scope = here.scope->outer;
     assign(node[0], value);
     return value;
   }
+  if (frame().is_jit()) give_up("Triton code cannot yield");
   const Value value = evaluate(node[0]);
   for (Value& item : node.kind == Syntax::yield ? Values{value} : items_of(value))
     frame().yielded.push_back(std::move(item));
@@ -188,7 +205,7 @@ Value evaluate_if_possible(const Node& expression) {
   try {
     return evaluate(expression);
   } catch (const Unevaluable& fault) {
-    return make_unknown(fault.what());
+    return make_unknown(evaluator().progress.skipped = fault.what());
   }
 }
 

@@ -6,6 +6,7 @@
 
 #include "dsl/python/evaluator/evaluator.h"
 #include "dsl/python/evaluator/syntax_walk.h"
+#include "dsl/python/evaluator/touches.h"
 
 namespace tegula::python {
 namespace {
@@ -26,9 +27,33 @@ bool catches(const Node& handler, const Value& exception) {
                              [&](const Value& type) { return !type.is_unknown() && is_instance(exception, type); });
 }
 
+/// Whether the handlers catch anything but a failed import.
+bool catches_more(const Node& statement) {
+  return std::ranges::any_of(statement.children | std::views::drop(3), [](const Node& handler) {
+    const Touches::NameSet names = Touches(handler[0]).mentioned;
+    return names.empty() || names.size() > names.count("ImportError") + names.count("ModuleNotFoundError");
+  });
+}
+
+/// A statement that was not evaluated in full may have raised an exception. Nothing is sure from there on.
+void forget_from(const Node& statement, std::size_t first, const std::string& why) {
+  if (may_leave(statement)) throw Unevaluable(why);
+  for (const Node& rest : statement[0].children | std::views::drop(first)) forget(rest, why);
+  forget(statement[1], why);
+  for (const Node& handler : statement.children | std::views::drop(3)) forget(handler, why);
+}
+
 Flow execute_handled(const Node& node) {
   try {
-    if (const Flow flow = execute_guarded(node[0]); flow != Flow::onward) return flow;
+    for (std::size_t place = 0; place < node[0].children.size(); ++place) {
+      std::string& skipped = evaluator().progress.skipped;
+      const std::string earlier = std::exchange(skipped, {});
+      const Flow flow = execute_guarded(node[0][place]);
+      if (flow == Flow::onward && !skipped.empty() && catches_more(node))
+        return forget_from(node, place, std::string(skipped)), flow;
+      if (skipped.empty()) skipped = earlier;
+      if (flow != Flow::onward) return flow;
+    }
   } catch (const Raised& raised) {
     for (const Node& handler : node.children | std::views::drop(3)) {
       if (!catches(handler, raised.exception)) continue;

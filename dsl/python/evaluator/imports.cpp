@@ -69,6 +69,9 @@ Value make_absent(std::string_view name) {
 }  // namespace
 
 Module& Importer::open(const std::string& path, const std::optional<std::string>& text) {
+  for (const std::string& folder : search_path_) {
+    if (!is_folder(folder)) fail("cannot import from {}: it is not a folder", folder);
+  }
   main_ = std::make_shared<Module>();
   main_->read(path, text ? *text : read_file(path));
   main_->name = path;

@@ -38,6 +38,8 @@ class Importer {
 
 /// What one name of an `import` or `from` statement stands for.
 Value import_alias(const Node& statement, const Node& alias);
+/// Raises ModuleNotFoundError if the statement would.
+void check_import(const Node& statement);
 void execute_import(const Node& statement);
 
 }  // namespace tegula::python

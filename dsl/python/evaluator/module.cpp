@@ -20,21 +20,16 @@ struct PendingImport : Object {
   bool has_started = false;
 };
 
-/// What calling one of the module's functions may do to its globals.
-struct Effects {
-  Touches::NameSet globals;
-  bool changes_arguments = false;
-};
+/// A run that starts above this depth is not to blame for passing the limit.
+constexpr int shallow_depth = 500;
 
-Effects effects_of(const Node& function) {
-  const Touches body(function[2]);
-  Effects effects{body.declared_global};
-  for (const std::string_view changed : body.changed) {
-    const bool is_parameter = std::ranges::count(function[1].children, changed, &Node::text) > 0;
-    effects.changes_arguments |= is_parameter;
-    if (!is_parameter && !body.bound.contains(changed)) effects.globals.insert(changed);
-  }
-  return effects;
+bool can_change(const Value& value) {
+  const Step step;
+  if (const auto* module = value.as<Module>()) return !module->is_stand_in && !module->is_absent;
+  const auto* tuple = value.as<Sequence>();
+  if (tuple && tuple->kind == Sequence::Kind::tuple) return std::ranges::any_of(tuple->items, can_change);
+  const Function* function = wrapped_function(value);
+  return function ? !function->is_jit && function->closure : value.is<Object>() && !value.is_unknown();
 }
 
 /// Whether nothing that came before the statement matters to the name.
@@ -58,42 +53,16 @@ void Module::read(std::string path, std::string_view bytes) {
   source_ = std::make_unique<Source>(std::move(path), bytes);
   tree_ = parse_module(*source_);
   statements_.resize(tree_.children.size());
-  index();
-}
-
-void Module::index() {
-  std::map<std::string_view, Effects> functions;
-  std::map<std::string_view, std::vector<std::size_t>> readers;
-  Touches::NameSet assigned;
-  for (std::size_t place = 0; place < statements_.size(); ++place) {
-    const Node& statement = tree_[place];
-    Touches touches(statement);
-    for (const std::string_view called : touches.called) {
-      const auto found = functions.find(called);
-      if (found == functions.end()) continue;
-      touches.changed.insert(found->second.globals.begin(), found->second.globals.end());
-      if (found->second.changes_arguments) touches.changed.insert(touches.mentioned.begin(), touches.mentioned.end());
-    }
-    for (const std::string_view bound : touches.bound) places_[bound].insert(place);
-    for (const std::string_view changed : touches.changed) {
-      // Whatever read the object earlier must run first, or it would see the change.
-      const std::vector<std::size_t> earlier = std::move(readers[changed]);
-      if (assigned.contains(changed)) places_[changed].insert(earlier.begin(), earlier.end());
-      places_[changed].insert(place);
-    }
-    for (const std::string_view mentioned : touches.mentioned) readers[mentioned].push_back(place);
-    if (has_any(statement, {Syntax::assign, Syntax::annotated})) assigned.merge(touches.bound);
-    if (statement.kind == Syntax::function) functions[statement.text] = effects_of(statement);
-  }
+  relevance_ = Relevance(tree_);
 }
 
 void Module::run(std::size_t place) {
   if (std::exchange(statements_[place].has_started, true)) return;
   const Frame running(Frame::Kind::module, *this, *source_);
   running_.push_back(place);
-  const auto leave = llvm::make_scope_exit([&, steps = std::exchange(evaluator().steps, 0)] {
+  const auto leave = llvm::make_scope_exit([&, outer = std::exchange(evaluator().progress, {})] {
     running_.pop_back();
-    evaluator().steps = steps;
+    evaluator().progress = outer;
   });
   try {
     execute(tree_[place]);
@@ -101,9 +70,11 @@ void Module::run(std::size_t place) {
     forget(tree_[place], fault.what());
   } catch (const Unevaluable& fault) {
     forget(tree_[place], fault.what());
-  } catch (...) {
-    statements_[place] = {};
-    throw;
+  } catch (const Error& fault) {
+    // It is nested too deeply.
+    statements_[place].has_started = evaluator().depth < shallow_depth;
+    if (!statements_[place].has_started) throw;
+    forget(tree_[place], fault.what());
   }
 }
 
@@ -132,21 +103,30 @@ std::optional<Value> Module::find_in(std::size_t place, std::string_view global)
   return std::nullopt;
 }
 
+void Module::run_all(const Relevance::Places& places, std::size_t end) {
+  // In a circle of imports, what follows a statement that is under way must wait for it.
+  if (!running_.empty()) end = std::min(end, std::ranges::min(running_));
+  for (auto place = places.begin(); place != places.end() && *place < end; ++place) run(*place);
+}
+
 std::optional<Value> Module::find_before(std::string_view global, std::size_t end) {
   if (const Value* replaced = replaced_.find(global)) return *replaced;
-  std::set<std::size_t> places;
+  if (!is_stand_in) run_all(relevance_.outward(), end);
+  Relevance::Places places;
   for (const std::string_view key : {global, std::string_view("*")}) {
-    const auto found = places_.find(key);
-    if (found != places_.end()) places.insert(found->second.begin(), found->second.lower_bound(end));
+    places.insert(relevance_.binding(key).begin(), relevance_.binding(key).lower_bound(end));
   }
-  auto first = places.end();
-  while (first != places.begin() && !surely_binds(tree_[*--first], global)) {
-  }
-  for (; first != places.end(); ++first) run(*first);
-  if (end > 0 && !running_.empty() && running_.back() == end - 1) places.insert(end - 1);
+  const auto last_sure = std::ranges::find_if(places | std::views::reverse,
+                                              [&](std::size_t place) { return surely_binds(tree_[place], global); });
+  const auto first = last_sure.base() == places.begin() ? places.begin() : std::prev(last_sure.base());
+  std::for_each(first, places.end(), [&](std::size_t place) { run(place); });
+
+  if (!running_.empty() && running_.back() + 1 == end) places.insert(running_.back());
   for (const std::size_t place : places | std::views::reverse) {
     run(place);
-    if (std::optional<Value> found = find_in(place, global)) return found;
+    std::optional<Value> found = find_in(place, global);
+    if (found && !is_stand_in && can_change(*found)) run_all(relevance_.sharing(global), end);
+    if (found) return found;
   }
   if (global == "__name__") return name;
   if (global == "__file__" && source_) return source_->path();
@@ -163,7 +143,7 @@ std::optional<Value> Module::find_final(std::string_view global) {
   const Step step;
   std::optional<Value> found = natives.empty() ? find_before(global, statements_.size()) : find_native(global);
   // A name that is missing may yet come from an import that is under way.
-  const bool is_settled = found || (!places_.contains("*") && !places_.contains(global));
+  const bool is_settled = found || (relevance_.binding("*").empty() && relevance_.binding(global).empty());
   if (is_settled && running_.empty()) finals_.emplace(global, found);
   return found;
 }
@@ -192,6 +172,16 @@ std::optional<Value> Module::find_attribute(std::string_view attribute) {
   if (is_absent || (is_stand_in && natives.empty() && !find_final("_complete")))
     give_up("the reader does not know {}.{}", name, attribute);
   return std::nullopt;
+}
+
+void Module::check_imports() {
+  if (is_stand_in || !source_ || std::exchange(is_checked_, true)) return;
+  const Frame running(Frame::Kind::module, *this, *source_);
+  auto undo = llvm::make_scope_exit([&] { is_checked_ = false; });
+  for (const Node& statement : tree_.children) {
+    if (statement.kind == Syntax::import || statement.kind == Syntax::import_from) check_import(statement);
+  }
+  undo.release();
 }
 
 void Module::bind(std::string_view global, Value value) {

@@ -1,12 +1,13 @@
-// A module, evaluated lazily. To find a global it runs only the top-level statements that may bind or change it, each
-// once and in order. A statement sees the globals as they would be at its own line.
+// A module, evaluated lazily. To find a global it runs only the top-level statements that may bind or change it
+// (relevance.h), each once and in order. A statement sees the globals as they would be at its own line.
 #pragma once
 
 #include <map>
-#include <set>
+
 #include <span>
 
 #include "dsl/python/evaluator/objects.h"
+#include "dsl/python/evaluator/relevance.h"
 
 namespace tegula::python {
 
@@ -21,6 +22,9 @@ class Module : public Object {
   std::optional<Value> find_final(std::string_view global);
   /// That, or else a submodule.
   std::optional<Value> find_attribute(std::string_view attribute);
+
+  /// Raises ModuleNotFoundError if importing the module would, for want of one that it always imports.
+  void check_imports();
 
   void bind(std::string_view global, Value value);
   /// Binds a name that is imported only if it is used.
@@ -53,8 +57,8 @@ class Module : public Object {
     Values stars{};
   };
 
-  void index();
   void run(std::size_t place);
+  void run_all(const Relevance::Places& places, std::size_t end);
   /// Among the statements before `end`.
   std::optional<Value> find_before(std::string_view global, std::size_t end);
   std::optional<Value> find_in(std::size_t place, std::string_view global);
@@ -63,10 +67,10 @@ class Module : public Object {
   std::unique_ptr<Source> source_;
   Node tree_;
   std::vector<Statement> statements_;
-  /// For each name, the places of the statements that matter to it.
-  std::map<std::string_view, std::set<std::size_t>> places_;
+  Relevance relevance_;
   std::vector<std::size_t> running_;
   Names replaced_;
+  bool is_checked_ = false;
   std::map<std::string, std::optional<Value>, std::less<>> finals_;
 };
 

@@ -192,6 +192,9 @@ std::span<const Native> reader_natives() {
       plain(
           "is_function", "x", +[](In x) -> Value { return x.is<Function>() || x.is<Method>(); }),
       plain(
+          "has_member", "x, name",
+          +[](In x, In name) -> Value { return find_member(class_of(x), to_text(name)) != nullptr; }),
+      plain(
           "is_instance", "x", +[](In x) -> Value { return x.is<Instance>(); }),
       plain(
           "is_run_time", "x", +[](In x) -> Value { return x.is<RunTime>(); }),

@@ -16,6 +16,7 @@ class Module;
 struct Scope {
   Names names{};
   std::shared_ptr<Scope> outer{};
+  bool is_comprehension = false;
 };
 
 /// A function that is written in C++. It gets its arguments by the names in `parameters`, which is Python.
@@ -42,6 +43,8 @@ struct Function : Object {
   bool is_jit = false;
   /// Why decorators were stepped over, if any were.
   std::string unread;
+  /// Whether one of those may have been meant to set parameters.
+  bool lacks_settings = false;
 };
 
 struct Method : Object {

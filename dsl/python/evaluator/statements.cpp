@@ -12,6 +12,13 @@ namespace {
 /// In Triton code a number becomes a run-time scalar as it is assigned.
 Value stored(const Value& value) { return frame().is_jit() ? materialize(value) : value; }
 
+void execute_expression(const Node& node) {
+  const Value unused = evaluate(node[0]);
+  if (frame().is_jit() && node[0].kind == Syntax::call && is_block_pointer(unused)) {
+    give_up("this gives a new block pointer, and changes none. Assign the result");
+  }
+}
+
 void execute_assign(const Node& node) {
   const Value value = stored(evaluate_if_possible(node[0]));
   for (const Node& target : node.children | std::views::drop(1)) assign(target, value);
@@ -21,7 +28,7 @@ void execute_annotated(const Node& node) {
   if (frame().kind == Frame::Kind::class_ && node[0].kind == Syntax::name) {
     Names& members = frame().scope->names;
     if (!members.find("__annotations__")) members.set("__annotations__", std::make_shared<Dict>());
-    set_item(*members.find("__annotations__"), node[0].text, None());
+    set_item(*members.find("__annotations__"), node[0].text, std::string(frame().source.text_of(node[1])));
   }
   if (node[2].is_absent()) return;
   const Value value = evaluate_if_possible(node[2]);
@@ -31,12 +38,9 @@ void execute_annotated(const Node& node) {
 void execute_augmented(const Node& node) {
   const Value old = evaluate(node[0]);
   const Value operand = evaluate(node[1]);
-  auto* list = old.as<Sequence>();
-  if (node.text != "+" || !list || list->kind != Sequence::Kind::list || frame().is_jit()) {
-    return assign(node[0], stored(binary(node.text, old, operand)));
-  }
-  for (Value& item : items_of(operand)) list->items.push_back(std::move(item));
-  charge(list->items.size() / 8);
+  const char* in_place = node.text == "+" ? "__iadd__" : node.text == "|" ? "__ior__" : nullptr;
+  if (in_place && old.is<Object>() && !frame().is_jit() && call_special(old, in_place, {operand})) return;
+  assign(node[0], stored(binary(node.text, old, operand)));
 }
 
 void execute_delete(const Node& target) {
@@ -91,9 +95,13 @@ Flow execute_for(const Node& node) {
   const Value iterable = evaluate(node[1]);
   if (frame().is_jit() && is_instance(iterable, evaluator().builtin("range"))) return trace_for(iterable, node);
   const Step step(node[1]);
-  const Values items = items_of(iterable);
-  auto next = items.begin();
-  return repeat(node, [&] { return next != items.end() && (assign(node[0], *next++), true); });
+  // A list may grow as the loop runs.
+  const Value items = iterable.is<Sequence>() ? iterable : make_tuple(items_of(iterable));
+  std::size_t place = 0;
+  return repeat(node, [&] {
+    const Values& all = known(items).as<Sequence>()->items;
+    return place < all.size() && (assign(node[0], Value(all[place++])), true);
+  });
 }
 
 Flow execute_while(const Node& node) {
@@ -109,7 +117,7 @@ Flow execute_return(const Node& node) {
 void execute_simple(const Node& node) {
   switch (node.kind) {
     case Syntax::pass: return;
-    case Syntax::expression: return void(evaluate(node[0]));
+    case Syntax::expression: return execute_expression(node);
     case Syntax::assign: return execute_assign(node);
     case Syntax::annotated: return execute_annotated(node);
     case Syntax::augmented: return execute_augmented(node);

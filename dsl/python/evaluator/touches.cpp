@@ -1,6 +1,7 @@
 #include "dsl/python/evaluator/touches.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace tegula::python {
 namespace {
@@ -32,7 +33,11 @@ Touches::NameSet Touches::of_target(const Node& target) {
 void Touches::visit(const Node& node) {
   switch (node.kind) {
     case Syntax::name: mentioned.insert(node.text); break;
-    case Syntax::call: visit_call(node); break;
+    case Syntax::expression: note_arguments(node[0]); break;
+    case Syntax::call:
+      if (node[0].kind == Syntax::attribute && std::ranges::count(changing_methods, node[0].text) > 0)
+        note_change(node[0]);
+      break;
     case Syntax::alias: bound.insert(bound_name(node)); break;
     case Syntax::assign:
     case Syntax::del:
@@ -50,16 +55,10 @@ void Touches::visit(const Node& node) {
       note_target(node[0], counters);
       break;
     case Syntax::item: note_target(node[1], bound); break;
-    case Syntax::global:
-      for (const Node& name : node.children) declared_global.insert(name.text);
-      break;
     case Syntax::lambda: return;
     case Syntax::function:
     case Syntax::class_:
       bound.insert(node.text);
-      for (const Node& decorator : node[0].children) {
-        if (decorator.kind == Syntax::name) called.insert(decorator.text);
-      }
       visit(node[0]);
       return visit(node[1]);
     default: break;
@@ -67,10 +66,12 @@ void Touches::visit(const Node& node) {
   for (const Node& child : node.children) visit(child);
 }
 
-void Touches::visit_call(const Node& call) {
-  const Node& callee = call[0];
-  if (callee.kind == Syntax::name) called.insert(callee.text);
-  if (callee.kind == Syntax::attribute && std::ranges::count(changing_methods, callee.text) > 0) note_change(callee[0]);
+void Touches::note_arguments(const Node& call) {
+  if (call.kind != Syntax::call || call[0].text == "print") return;
+  for (const Node& argument : call.children | std::views::drop(1)) {
+    const Node& value = argument.kind == Syntax::keyword ? argument[0] : argument;
+    if (value.kind == Syntax::name) handed_over.insert(value.text);
+  }
 }
 
 void Touches::note_target(const Node& target, NameSet& names) {

@@ -20,16 +20,15 @@ struct Touches {
   NameSet bound;
   /// The names of objects that it changes in place, as `x[0] = 1` and `x.append(1)` do.
   NameSet changed;
-  NameSet declared_global;
+  /// The arguments of calls that are made only for their effect.
+  NameSet handed_over;
   /// The counters of its loops.
   NameSet counters;
   NameSet mentioned;
-  /// The names that it calls, or uses as decorators.
-  NameSet called;
 
  private:
   void visit(const Node& node);
-  void visit_call(const Node& call);
+  void note_arguments(const Node& call);
   void note_target(const Node& target, NameSet& names);
   void note_change(const Node& object);
 };

@@ -29,7 +29,8 @@ std::optional<Value> find_global(Module& module, std::string_view name) {
   if (std::optional<Value> found = module.find_global(name)) return found;
   if (std::optional<Value> found = evaluator().importer.import("builtins").as<Module>()->find_attribute(name))
     return found;
-  return module.find_final(name);
+  // A function may be called, to find one global, before a statement that would have run by then.
+  return frame().kind == Frame::Kind::module ? std::nullopt : module.find_final(name);
 }
 
 /// Says where an unknown global is needed, and how to supply it.
@@ -97,22 +98,24 @@ void assign(const Node& target, const Value& value) {
 
 void forget(const Node& statement, const std::string& why) {
   // The statement may have used up its steps.
-  const std::int64_t steps = std::exchange(evaluator().steps, 0);
-  const Touches touches(statement);
-  for (const std::string_view name : touches.changed) {
-    const Value changed = attempt([&] { return read_name(name); });
-    const bool is_tuple = changed.is<Sequence>() && changed.as<Sequence>()->kind == Sequence::Kind::tuple;
-    if (changed.is<Dict>() || changed.is<Instance>() || (changed.is<Sequence>() && !is_tuple)) {
-      changed.as<Object>()->unknown = why;
+  const std::int64_t steps = std::exchange(evaluator().progress.steps, 0);
+  const auto spoil = [&](std::string_view name, bool even_an_instance) {
+    const Value object = attempt([&] { return read_name(name); });
+    const bool is_tuple = object.is<Sequence>() && object.as<Sequence>()->kind == Sequence::Kind::tuple;
+    if (object.is<Dict>() || (object.is<Sequence>() && !is_tuple) || (even_an_instance && object.is<Instance>())) {
+      object.as<Object>()->unknown = why;
     }
-  }
+  };
+  const Touches touches(statement);
+  for (const std::string_view name : touches.changed) spoil(name, true);
+  for (const std::string_view name : touches.handed_over) spoil(name, false);
   for (const std::string_view name : touches.bound) write_name(name, make_unknown(why));
-  evaluator().steps = steps;
+  evaluator().progress = {steps, why};
 }
 
 bool is_constexpr(const Node& annotation) {
   if (annotation.is_absent()) return false;
-  const std::string_view text = frame().source.text().substr(annotation.begin, annotation.end - annotation.begin);
+  const std::string_view text = frame().source.text_of(annotation);
   return text.find("constexpr") != std::string_view::npos ||
          attempt([&] {
            return evaluate(annotation);
@@ -137,10 +140,25 @@ Value import_alias(const Node& statement, const Node& alias) {
   }
 }
 
+void check_import(const Node& statement) {
+  for (const Node& alias : statement.children) {
+    const Step step(alias);
+    Importer& importer = evaluator().importer;
+    const Value module =
+        importer.import(statement.kind == Syntax::import ? alias.text : statement.text, &frame().module);
+    if (!module.is<Module>()) continue;
+    // `from package import module` does not need all that the package imports.
+    const std::optional<Value> inner =
+        statement.kind == Syntax::import ? std::nullopt : importer.find_submodule(*module.as<Module>(), alias.text);
+    inner.value_or(module).as<Module>()->check_imports();
+  }
+}
+
 void execute_import(const Node& statement) {
   Frame& here = frame();
   // Only within a `try` does it matter whether an import that is never used would fail.
   const bool may_fail = here.open_tries > 0;
+  if (may_fail) check_import(statement);
   for (const Node& alias : statement.children) {
     const auto import = [&] { return import_alias(statement, alias); };
     if (alias.text == "*") {

@@ -64,7 +64,10 @@ class list_(_Sequence):
         _reader.insert(self, len(self), item)
 
     def extend(self: Any, items: Any) -> None:
-        self += items
+        for item in [*items]:
+            _reader.insert(self, len(self), item)
+
+    __iadd__ = extend
 
     def pop(self: Any, place: int = -1) -> Any:
         item = self[place]
@@ -116,7 +119,7 @@ class set_:
     def __lt__(self: Any, other: Any) -> bool:
         return len(self) < len(other) and not self - other
 
-    union, intersection, difference = __or__, __and__, __sub__
+    union, intersection, difference, __ior__ = __or__, __and__, __sub__, update
 
 
 frozenset_ = set_
@@ -150,6 +153,8 @@ class dict_(_Mapping):
     def update(self: Any, given: Any = (), /, **named: Any) -> None:
         for key, value in dict(given, **named).items():
             self[key] = value
+
+    __ior__ = update
 
     def setdefault(self: Any, key: Any, default: Any = None) -> Any:
         if key not in self:

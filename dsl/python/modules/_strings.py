@@ -93,4 +93,11 @@ class str_:
         return text + self.replace("}}", "}")
 
     def __mod__(self: Any, values: Any) -> Any:
-        _reader.give_up("formatting with % is not supported. An f-string is")
+        text, rest = "", [*values] if isinstance(values, tuple) else [values]
+        while "%" in self:
+            before, _, self = self.partition("%")
+            if self[:1] not in ("s", "d", "%"):
+                _reader.give_up("of the formats after a %, only s and d are supported")
+            value = "%" if self[0] == "%" else rest.pop(0)
+            text, self = text + before + str(int(value) if self[0] == "d" else value), self[1:]
+        return text + self

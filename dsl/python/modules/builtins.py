@@ -77,8 +77,17 @@ class classmethod_(staticmethod_):
 
 
 class property_(staticmethod_):
+    assign: Any = None
+
     def __get__(self, instance: Any, owner: Any) -> Any:
         return self.fn(instance)
+
+    def __set__(self, instance: Any, value: Any) -> None:
+        self.assign(instance, value)
+
+    def setter(self, function: Any) -> Any:
+        self.assign = function
+        return self
 
 
 class BaseException_:
@@ -175,7 +184,7 @@ def issubclass_(cls: Any, bases: Any) -> bool:
 
 
 def callable_(x: Any) -> Any:
-    return _reader.is_function(x) or isinstance(x, type) or hasattr(type(x), "__call__")  # noqa: B004
+    return _reader.is_function(x) or isinstance(x, type) or _reader.has_member(x, "__call__")
 
 
 def abs_(x: Any) -> Any:
@@ -190,7 +199,9 @@ def pow_(base: Any, exponent: Any) -> Any:
     return base**exponent
 
 
-def round_(x: Any) -> Any:
+def round_(x: Any, ndigits: Any = None) -> Any:
+    if ndigits is not None:
+        return type(x)(float(f"{x:.{ndigits}f}"))
     return x if isinstance(x, int) else int(_reader.real_function("rint", x))
 
 

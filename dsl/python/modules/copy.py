@@ -8,7 +8,7 @@ def _copied(x: Any, copy_part: Any) -> Any:
         return {key: copy_part(value) for key, value in x.items()}
     if isinstance(x, (list, set)):
         return type(x)(map(copy_part, x))
-    if not _reader.is_instance(x) or hasattr(type(x), "__members__"):
+    if not _reader.is_instance(x) or _reader.has_member(x, "__members__") or callable(x):
         return x
     made = _reader.instance(type(x))
     for name, value in vars(x).items():

@@ -24,6 +24,8 @@ class Enum:
             member = same[0] if same else _reader.instance(cls)
             if not same:
                 member.name, member.value = name, value
+                if _reader.has_member(member, "__init__"):
+                    member.__init__(*(value if isinstance(value, tuple) else [value]))
             cls.__members__[name] = member
             setattr(cls, name, member)
             last = value
@@ -56,10 +58,14 @@ def _with_value(cls: Any, value: Any) -> Any:
     raise ValueError(f"{value!r} is not a value of {cls.__name__}")
 
 
-class IntEnum(Enum, int): ...
+class IntEnum(Enum, int):
+    def __str__(self) -> str:
+        return str(self.value)
 
 
-class StrEnum(Enum, str): ...
+class StrEnum(Enum, str):
+    def __str__(self) -> str:
+        return str(self.value)
 
 
 def unique(cls: Any) -> Any:

@@ -6,11 +6,12 @@ pi, e, tau = 3.141592653589793, 2.718281828459045, 6.283185307179586
 inf, nan = float("inf"), float("nan")
 
 
-def __getattr__(name: str) -> Any:
+def _function(name: str) -> Any:
     return lambda x: _reader.real_function(name, x)
 
 
-sqrt, exp, log2, log10 = map(__getattr__, ("sqrt", "exp", "log2", "log10"))
+sqrt, exp, log2, log10, log1p, erf = map(_function, ("sqrt", "exp", "log2", "log10", "log1p", "erf"))
+sin, cos, tan, tanh, atan = map(_function, ("sin", "cos", "tan", "tanh", "atan"))
 
 
 def floor(x: Any) -> int:
@@ -56,3 +57,10 @@ def prod(items: Any, start: Any = 1) -> Any:
 
 
 trunc = int
+
+
+def isqrt(n: int) -> int:
+    root = int(sqrt(n)) + 1
+    while root * root > n:
+        root -= 1
+    return root

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "dsl/python/syntax/tree.h"
 #include "dsl/support/site.h"
 
 namespace tegula::python {
@@ -20,6 +21,8 @@ class Source {
   const std::string& path() const { return path_; }
   /// UTF-8 with no byte-order mark, in which each line ends in "\n".
   std::string_view text() const { return text_; }
+
+  std::string_view text_of(const Node& node) const { return text().substr(node.begin, node.end - node.begin); }
 
   /// The line that a byte is on, from 1.
   int line_of(std::uint32_t offset) const;

@@ -117,7 +117,7 @@ void add_reductions(Functions& functions) {
   functions.add("softmax", "x, dim=None, keep_dims=False, ieee_rounding=False",
                 [](Given& a) { return tl::softmax(a["x"], a.integer("dim")); });
   functions.add("histogram", "input, num_bins, mask=None",
-                [](Given& a) { return tl::histogram(a["input"], a.integer("num_bins"), a["mask"]); });
+                [](Given& a) { return tl::histogram(a["input"], a.integer("num_bins"), a.optional("mask")); });
 
   functions.add("reduce", "input, axis, combine_fn, keep_dims=False", [](Given& a) {
     return like_input(a, tl::detail::reduce(inputs(a, "input"), a.axis(), as_combine(a.value("combine_fn")),
@@ -143,13 +143,14 @@ Tensor dot(Given& a) {
                          .out_dtype = a.has("out_dtype") ? a.dtype("out_dtype") : float32};
   if (a.has("allow_tf32")) options.allow_tf32 = a.flag("allow_tf32");
   if (a.has("max_num_imprecise_acc")) options.max_num_imprecise_acc = a.integer("max_num_imprecise_acc");
-  return tl::dot(a["input"], a["other"], a["acc"], options);
+  return tl::dot(a["input"], a["other"], a.optional("acc"), options);
 }
 
 Tensor dot_scaled(Given& a) {
   if (a.has("out_dtype") && a.dtype("out_dtype") != float32) refuse("dot_scaled: out_dtype must be tl.float32");
-  return tl::dot_scaled(a["lhs"], a["lhs_scale"], a.text("lhs_format"), a["rhs"], a["rhs_scale"], a.text("rhs_format"),
-                        a["acc"], {a.flag("fast_math"), a.flag("lhs_k_pack"), a.flag("rhs_k_pack")});
+  return tl::dot_scaled(a["lhs"], a.optional("lhs_scale"), a.text("lhs_format"), a["rhs"], a.optional("rhs_scale"),
+                        a.text("rhs_format"), a.optional("acc"),
+                        {a.flag("fast_math"), a.flag("lhs_k_pack"), a.flag("rhs_k_pack")});
 }
 
 }  // namespace

@@ -88,7 +88,7 @@ void add_debugging(Functions& functions) {
     return tl::device_print(a.text("prefix"), a.tensors("args"), {a.flag("hex")}), Result();
   });
   functions.add("device_assert", "cond, msg='', mask=None",
-                [](Given& a) { return tl::device_assert(a["cond"], a.text("msg"), a["mask"]), Result(); });
+                [](Given& a) { return tl::device_assert(a["cond"], a.text("msg"), a.optional("mask")), Result(); });
   functions.add("static_assert", "cond, msg=''",
                 [](Given& a) { return tl::static_assert_(a.flag("cond"), format_value(a.value("msg"))), Result(); });
   functions.add("static_print", "*values, sep=' ', end='', file=None, flush=False", [](Given& a) {

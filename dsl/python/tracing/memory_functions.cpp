@@ -1,5 +1,6 @@
 // Loads, stores and atomics. In Python a block pointer or a descriptor is a named tuple, so a loop can carry it.
 #include "dsl/python/tracing/operands.h"
+#include "dsl/python/tracing/tracing.h"
 
 namespace tegula::python {
 namespace {
@@ -7,8 +8,6 @@ namespace {
 using namespace std::string_view_literals;
 
 const Value& window_class(std::string_view name) { return evaluator().stand_in("triton.language.core", name); }
-
-bool is_block_pointer(const Value& value) { return class_of(value).is_same(window_class("block_pointer")); }
 
 Value make_window(std::string_view type, const Tensor& base, const tl::Scalars& shape, const tl::Scalars& strides,
                   const Shape& block_shape, Value last) {
@@ -55,7 +54,7 @@ bool takes_block_pointer(Given& a) {
 Tensor load(Given& a) {
   if (!takes_block_pointer(a)) {
     if (!a.text("padding_option").empty()) refuse("padding_option is for block pointers. Use `other`");
-    return tl::load(a["pointer"], a["mask"], a["other"],
+    return tl::load(a["pointer"], a.optional("mask"), a.optional("other"),
                     {a.text("cache_modifier"), a.text("eviction_policy"), a.flag("volatile")});
   }
   if (a.has("other")) refuse("a block pointer takes padding_option, and no `other`");
@@ -69,7 +68,7 @@ Result store(Given& a) {
     tl::store(to_block_pointer(a.value("pointer")), a["value"],
               {a.integers("boundary_check"), a.text("cache_modifier"), a.text("eviction_policy")});
   } else {
-    tl::store(a["pointer"], a["value"], a["mask"], {a.text("cache_modifier"), a.text("eviction_policy")});
+    tl::store(a["pointer"], a["value"], a.optional("mask"), {a.text("cache_modifier"), a.text("eviction_policy")});
   }
   return {};
 }
@@ -83,7 +82,7 @@ void add_atomics(Functions& functions) {
                                        {"atomic_max", &tl::atomic_max},
                                        {"atomic_xchg", &tl::atomic_xchg}}) {
     functions.add(name, "pointer, val, mask=None, sem=None, scope=None", [f = function](Given& a) {
-      return f(a["pointer"], a["val"], a["mask"], {a.text("sem"), a.text("scope")});
+      return f(a["pointer"], a["val"], a.optional("mask"), {a.text("sem"), a.text("scope")});
     });
   }
   functions.add("atomic_cas", "pointer, cmp, val, sem=None, scope=None", [](Given& a) {
@@ -119,6 +118,8 @@ void add_descriptors(Functions& functions) {
 }
 
 }  // namespace
+
+bool is_block_pointer(const Value& value) { return class_of(value).is_same(window_class("block_pointer")); }
 
 void add_memory_functions(Functions& functions) {
   functions.add("load",

@@ -45,9 +45,10 @@ Values as_items(const Value& value) { return value.is<Sequence>() ? items_of(val
 int to_int(const Value& value) { return to_width<int>(value); }
 
 DType to_dtype(const Value& value) {
-  const std::optional<Value> scalar = value.is<DType>() ? value : find_attribute(value, "scalar");
-  if (!scalar || !scalar->is<DType>()) raise_error("TypeError", "expected a dtype of NVIDIA's GPUs, but got {}", value);
-  return *scalar->as<DType>();
+  const bool is_block_type = class_of(value).is_same(evaluator().stand_in("triton.language.dtypes", "block_type"));
+  const Value scalar = is_block_type ? attribute(value, "scalar") : value;
+  if (!scalar.is<DType>()) raise_error("TypeError", "expected a dtype such as tl.float32, but got {}", value);
+  return *scalar.as<DType>();
 }
 
 Value materialize(const Value& value) {
@@ -58,7 +59,7 @@ Value materialize(const Value& value) {
     for (Value& item : items) item = materialize(item);
     return make_sequence(Sequence::Kind::tuple, std::move(items), tuple->type);
   }
-  if (!value.is_number()) return value;
+  if (!value.is_number() && !(value.is<Instance>() && find_member(class_of(value), "__index__"))) return value;
   point_here();
   return from_ir(to_ir(value));
 }
@@ -67,6 +68,11 @@ Operand Operands::operator()(const Value& value) {
   if (value.is<None>()) return None();
   if (value.is<RunTime>()) return tensors_.emplace_back(to_tensor(value));
   return to_literal(value);
+}
+
+Operand Given::operator[](std::string_view name) {
+  if (!has(name)) raise_error("TypeError", "'{}' must be a tensor or a number, but is None", name);
+  return optional(name);
 }
 
 Values Given::items(std::string_view name) const {

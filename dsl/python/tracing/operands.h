@@ -43,7 +43,9 @@ class Given {
   const Value& value(std::string_view name) const { return argument(arguments_, name); }
   bool has(std::string_view name) const { return !value(name).is<None>(); }
 
-  Operand operator[](std::string_view name) { return operands_(value(name)); }
+  Operand operator[](std::string_view name);
+  /// It may be None.
+  Operand optional(std::string_view name) { return operands_(value(name)); }
   bool flag(std::string_view name) const { return truth(value(name)); }
   int integer(std::string_view name, int otherwise = 0) const { return has(name) ? to_int(value(name)) : otherwise; }
   /// None is empty.

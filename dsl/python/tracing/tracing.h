@@ -20,6 +20,7 @@ Value trace_helper(const Node& body);
 
 /// Makes a number a run-time scalar, and so too the numbers in a tuple.
 Value materialize(const Value& value);
+bool is_block_pointer(const Value& value);
 std::string spell_type(RunTime value);
 
 /// The symbol may also be a comparison's, "and" or "or".

@@ -42,6 +42,15 @@ TEST_F(Files, OtherFoldersAreSearchedIfNamed) {
               ElementsAre(5));
 }
 
+TEST_F(Files, AnImportSeesTheEnvironmentAndFailsWithItsOwn) {
+  put("sizes.py", "import os\nN = int(os.getenv('TEGULA_TEST_SIZE', '1'))\n");
+  put("extension.py", "import no_such_library\nN = 99\n");
+  const std::string code =
+      "import os\nos.environ['TEGULA_TEST_SIZE'] = '6'\n"
+      "try: from extension import N\nexcept ImportError: from sizes import N\n";
+  EXPECT_THAT(results_of(load(put("a.py", imports + code + stores_n), "k"), 1), ElementsAre(6));
+}
+
 TEST_F(Files, WorkAsPeopleSaveThem) {
   const std::string text =
       "\xef\xbb\xbfimport triton\r\nimport triton.language as tl\r\n# gr\u00f6\u00dfe\r\n@triton.jit\r\n"
@@ -99,7 +108,7 @@ TEST(Decorators, WhatCannotBeReadFailsOnlyIfItIsNeeded) {
 @triton.autotune(unknown.configs(), key=[])
 @triton.heuristics({"B": lambda args: unknown.choose(args)})
 @triton.jit
-def k(out, A: tl.constexpr, B: tl.constexpr):
+def k(out, A: tl.constexpr = 9, B: tl.constexpr = 9):
     tl.store(out, A * 10 + B))",
                                     "k");
   EXPECT_TRUE(fails_with([&] { results_of(kernel, 1, {"B"_a = 2}); }, {"no value is given for 'A'", "<source>:4"}));
@@ -130,16 +139,17 @@ def k(out, x, A: tl.constexpr, ROW: tl.constexpr, F: tl.constexpr):
 TEST(Decorators, ConfigsArePrunedAndTheirHooksZero) {
   const std::string source = R"(
 def small_enough(configs, named, **others):
+    configs[1].kwargs["A"] += named["n"] // 4
     return [config for config in configs if config.kwargs["A"] <= named["n"]]
 @triton.autotune([triton.Config({"A": a}, pre_hook=HOOK) for a in (8, 2)], ["n"], {"early_config_prune": small_enough})
 @triton.jit
 def k(out, n, A: tl.constexpr):
     tl.atomic_add(out, A))";
   const std::string zeroing = "HOOK = lambda args: args['out'].zero_()" + source;
-  EXPECT_THAT(results_of(zeroing, 2, {"n"_a = 3}), ElementsAre(2, 0));
+  EXPECT_THAT(results_of(zeroing, 2, {"n"_a = 5}), ElementsAre(3, 0));
   EXPECT_TRUE(fails_with([&] { results_of(zeroing, 2, {"n"_a = 1}); }, {"pruning leaves no config"}));
   const std::string filling = imports + "def HOOK(args): args['out'].fill_(1)" + source;
-  EXPECT_TRUE(fails_with([&] { (void)load_source(filling, "k"); }, {"pre_hook", "'k.fn'", "<source>:3"}));
+  EXPECT_TRUE(fails_with([&] { (void)load_source(filling, "k"); }, {"pre_hook", "'.fn'", "<source>:3"}));
   EXPECT_THAT(results_of(load_source(filling, "k.fn"), 1, {"n"_a = 1, "A"_a = 5}), ElementsAre(4));
 }
 

@@ -58,6 +58,10 @@ const Sample plain_python[] = {
     {"table = {}\ndef register(f):\n table[f.__name__] = f()\n return f\n@register\ndef one(): return 1", "table", "{'one': 1}"},
     {"n = 0\ndef set_up():\n global n\n n = 7\nset_up()", "n", "7"},
     {"def fill(into): into.append(1)\nitems = []\nfill(items)", "items", "[1]"},
+    {"a = [{'w': 2}]\nb = a\nfor each in b: each['w'] *= 4", "a", "[{'w': 8}]"},
+    {"class S:\n def set(self, n): self.n = n\ns = S()\ns.set(8)", "s.n", "8"},
+    {"d = {'n': 1}\ndef get(): return d['n']\nfirst = get()\nd['n'] = 2", "(d, first)", "({'n': 2}, 1)"},
+    {"try: n\nexcept NameError: n = 2\nm = n\nn = 9", "m", "2"},
     {"_max = max\ndef max(a, b): return -_max(a, b)", "max(1, 2)", "-2"},
 };
 // clang-format on
@@ -112,8 +116,9 @@ if True:
 TEST(HostCode, NeverGuessesAtWhatItCannotEvaluate) {
   for (const char* code :
        {"x = 1\nif numpy.flag: x = 2", "x = [1]\nfor i in numpy.arange(3): x.append(i)",
-        "try: x = numpy.size()\nexcept Exception: x = 1", "x = numpy.a is None", "x = [numpy.a] == [1]",
-        "def f():\n if numpy.flag: return 1\n return 2\nx = f()",
+        "try: x = numpy.size()\nexcept Exception: x = 1", "x = numpy.a is None",
+        "x = 0\ntry:\n numpy.probe()\n x = 1\nexcept OSError: pass", "x = [1, 2]\nnumpy.random.shuffle(x)",
+        "x = [numpy.a] == [1]", "def f():\n if numpy.flag: return 1\n return 2\nx = f()",
         "def f(a):\n if numpy.flag: a.append(1)\ndef g():\n a = []\n f(a)\n return len(a)\nx = g()"}) {
     EXPECT_THAT(value_after(std::string("import numpy\n") + code, "x"), HasSubstr("does not know numpy.")) << code;
   }
@@ -123,7 +128,8 @@ TEST(HostCode, HasLimits) {
   EXPECT_THAT(value_after("x = 0\nwhile True: x += 1", "x"), HasSubstr("steps"));
   EXPECT_THAT(value_after("x = [0] * 10**12", "x"), HasSubstr("steps"));
   EXPECT_THAT(value_after("x = 10**100", "x"), HasSubstr("128 bits"));
-  EXPECT_TRUE(fails_with([] { value_after("def f(): return f()", "f()"); }, {"test.py:1", "nested too deeply"}));
+  EXPECT_THAT(value_after("def f(): return f()\nx = f()", "x"),
+              HasSubstr("test.py:1: calls or expressions are nested too deeply"));
 }
 
 }  // namespace

@@ -18,7 +18,7 @@ def k(out, A: tl.constexpr):
     tl.store(out + 1, B // 2)
     tl.store(out + 2, half(A))
     tl.store(out + 3, half(A - 2) // 2)
-    tl.store(out + 4, isinstance(a, tl.tensor) * 10 + isinstance(B, tl.constexpr)))";
+    tl.store(out + 4, isinstance(a, tl.tensor) * 10 + isinstance(B, int)))";
   EXPECT_THAT(results_of(source, 5, {"A"_a = -7}), ElementsAre(-3, -4, -4, -2, 11));
 }
 

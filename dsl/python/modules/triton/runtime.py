@@ -1,5 +1,6 @@
 """Triton's decorators. They only keep what they are given, for the reader to collect."""
 
+from copy import deepcopy
 from typing import Any
 
 import _reader
@@ -92,6 +93,7 @@ class Config:
 class _Zeroable:
     def __init__(self, name: str, zeroed: list[str]) -> None:
         self.zero_ = lambda: zeroed.append(name)
+        self.fill_ = lambda value: self.zero_() if value == 0 else _reader.give_up("this fills with another value")
 
     def __bool__(self, *_: Any) -> Any:
         _reader.give_up("this depends on an argument's value")
@@ -125,11 +127,10 @@ class Autotuner(KernelInterface):
         self.restore_value = restore_value or []
         self.early_config_prune: Any = (prune_configs_by or {}).get("early_config_prune")
 
-    def _accepts(self, place: int, arguments: Any) -> bool:
-        named = {name: arguments[name] for name in arguments if name not in self.configs[place].kwargs}
+    def _pruned(self, arguments: Any) -> Any:
+        named = {name: arguments[name] for name in arguments if name not in self.configs[0].kwargs}
         takes_keywords = len(_reader.parameter_names(self.early_config_prune)) > 2
-        kept = self.early_config_prune(list(self.configs), named, **(named if takes_keywords else {}))
-        return self.configs[place] in kept
+        return self.early_config_prune(deepcopy(list(self.configs)), named, **(named if takes_keywords else {}))
 
 
 def autotune(

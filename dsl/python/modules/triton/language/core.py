@@ -20,10 +20,6 @@ class constexpr:
     def __new__(cls, value: Any) -> Any:
         return value
 
-    @staticmethod
-    def __class_holds__(value: Any) -> bool:
-        return not isinstance(value, (tensor, tuple, block_pointer, tensor_descriptor))
-
 
 class const: ...
 
@@ -132,7 +128,19 @@ def extern(function: Any) -> Any:
     return function
 
 
-builtin = _aggregate = _unwrap_if_constexpr = _constexpr_to_value = extern
+builtin = _unwrap_if_constexpr = _constexpr_to_value = extern
+
+
+def _aggregate(cls: Any) -> Any:
+    """Its instances become named tuples, so that a loop can carry them."""
+
+    def make(_: Any, *args: Any, **kwargs: Any) -> Any:
+        made = _reader.instance(cls)
+        made.__init__(*args, **kwargs)
+        return _reader.record(cls, [getattr(made, name) for name in cls._fields])
+
+    cls._fields, cls._keeps_constants, cls.__new__ = tuple(cls.__annotations__), True, make
+    return cls
 
 
 def extern_elementwise(lib_name: str, lib_path: str, args: Any, arg_type_symbol_dict: Any, **_: Any) -> Any:
@@ -140,6 +148,10 @@ def extern_elementwise(lib_name: str, lib_path: str, args: Any, arg_type_symbol_
     symbol, _ = arg_type_symbol_dict[tuple(_language._dtype_of(arg) for arg in args)]
     name = symbol.removeprefix("__nv_")
     return _language._libdevice(name if _language._has_libdevice(name) else name.removesuffix("f"), args)
+
+
+def to_tensor(x: Any) -> Any:
+    return _language.cast(x, _language._dtype_of(x))
 
 
 def _log2(n: int) -> int:

@@ -40,14 +40,6 @@ class dtype:
     def itemsize(self) -> int:
         return self.primitive_bitwidth // 8
 
-    @property
-    def fp_mantissa_width(self) -> int:
-        return _FLOATS[self.name][0]
-
-    @property
-    def exponent_bias(self) -> int:
-        return _FLOATS[self.name][1]
-
     def get_int_max_value(self) -> int:
         return (1 << self.primitive_bitwidth - self.is_int_signed()) - 1
 
@@ -82,7 +74,9 @@ class dtype:
         return element_ty
 
     def __getattr__(self, name: str) -> Any:
-        """`is_fp16()`, `is_uint8()` and their kin."""
+        """What only floats have, and `is_fp16()`, `is_uint8()` and their kin."""
+        if name in ("fp_mantissa_width", "exponent_bias") and self.name in _FLOATS:
+            return _FLOATS[self.name][name == "exponent_bias"]
         kind = name.removeprefix("is_")
         if kind == name or not (kind in ("block", "const", "void") or kind.startswith("fp8") or _reader.dtype(kind)):
             raise AttributeError(f"{self} has no attribute '{name}'")
@@ -122,6 +116,10 @@ class block_type:
     @property
     def numel(self: Any) -> Any:
         return _reader.import_module("math").prod(self.shape)
+
+    @property
+    def nbytes(self: Any) -> Any:
+        return self.numel * self.element_ty.itemsize
 
     def is_block(self) -> bool:
         return True

@@ -1,0 +1,3 @@
+from logging import debug
+
+warn = filterwarnings = simplefilter = debug
