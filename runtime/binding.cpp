@@ -1,7 +1,5 @@
 #include "runtime/binding.h"
 
-#include <llvm/ADT/Sequence.h>
-
 #include <cstdlib>
 #include <cstring>
 
@@ -70,13 +68,12 @@ Binding::Binding(const Request& request, std::size_t config)
     for (const auto& [slot, value] : *settings) slots_[slot] = slots_[slot] ? slots_[slot] : &value;
   }
 
-  const auto is_missing = [&](std::size_t slot) {
-    return !slots_[slot] && !llvm::is_contained(interface_.heuristics, slot);
-  };
-  if (const auto all = llvm::seq<std::size_t>(0, slots_.size()); llvm::any_of(all, is_missing)) {
-    const auto quoted = [&](std::size_t slot) { return sformat("'{}'", interface_.names[slot]); };
-    refuse_missing(joined(llvm::make_filter_range(all, is_missing), quoted));
+  std::vector<std::string> missing;
+  for (std::size_t slot = 0; slot < slots_.size(); ++slot) {
+    if (!slots_[slot] && !llvm::is_contained(interface_.heuristics, slot))
+      missing.push_back("'" + interface_.names[slot] + "'");
   }
+  if (!missing.empty()) refuse_missing(joined(missing));
 
   computed_.reserve(interface_.heuristics.size());
   for (std::size_t i = 0; i < interface_.heuristics.size(); ++i) {

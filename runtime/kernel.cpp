@@ -93,17 +93,13 @@ std::string Kernel::emit_named(const EmitOptions& options, std::span<const Named
   detail::Dispatcher* pruned = dispatcher().pruned(Request(dispatcher().interface(), arguments));
   const Interface& interface = (pruned ? *pruned : dispatcher()).interface();
   const Request request(interface, arguments);
-  std::optional<std::string> unfit;
-  for (std::size_t config = 0; config < interface.configs.size(); ++config) {
+  for (std::size_t config = 0;; ++config) {
     try {
-      const Binding binding(request, config);
-      if (interface.configs.size() == 1 || binding.is_accepted()) return emit_binding(interface, binding, options);
-    } catch (const Unfit& reason) {
-      unfit = reason.what();
+      return emit_binding(interface, Binding(request, config), options);
+    } catch (const Unfit&) {
+      if (config + 1 == interface.configs.size()) throw;
     }
   }
-  if (unfit) throw Unfit(*unfit);
-  interface.refuse("pruning leaves no config for these arguments");
 }
 
 }  // namespace tegula

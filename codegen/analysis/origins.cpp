@@ -4,6 +4,16 @@ namespace tegula::codegen {
 
 using namespace ir;
 
+namespace {
+
+/// Inline PTX gets its addresses as plain numbers.
+bool may_write_anywhere(const Op& op) {
+  const auto has = [&](std::string_view instruction) { return op.texts[0].find(instruction) != std::string::npos; };
+  return op.opcode == Opcode::assembly && llvm::any_of(std::array{"st.", "atom.", "red.", "cp."}, has);
+}
+
+}  // namespace
+
 Origins find_origins(const Function& function) {
   Origins origins(function.types.size());
   bool changed = true;
@@ -58,6 +68,11 @@ std::size_t parameter_index(const Function& function, Value parameter) {
 Effects find_effects(const Function& function, const Origins& origins) {
   Effects effects{std::vector<Effect>(function.body.arguments.size()), {}};
   walk(function.body, [&](const Op& op) {
+    if (may_write_anywhere(op)) {
+      for (auto [parameter, effect] : llvm::zip(function.body.arguments, effects.parameters)) {
+        if (function.dtype(parameter).is_ptr()) effect.reads = effect.writes = true;
+      }
+    }
     if (op.category() != Category::memory || op.access.shared) return;
     for (const Value origin : origins[op.operands[0]]) {
       Effect& effect =

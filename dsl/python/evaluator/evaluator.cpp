@@ -8,7 +8,8 @@ namespace tegula::python {
 namespace {
 
 constexpr std::int64_t most_steps = 20'000'000;
-constexpr int most_depth = 2500;
+/// It fits in a stack of 1 MiB.
+constexpr int most_depth = 1200;
 /// An exception takes as long as many steps.
 constexpr int steps_a_fault = 500;
 

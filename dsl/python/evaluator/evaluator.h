@@ -114,6 +114,8 @@ class Evaluator {
   std::function<Machine()> machine;
   /// The values that have gone to the runtime as Expressions.
   Names named_objects;
+  /// By the name that is being looked for, who has been searched through whose `import *`.
+  std::map<std::string_view, std::set<std::pair<Module*, Module*>>> stars_followed;
   Frame* innermost = nullptr;
   Progress progress;
   int depth = 0;

@@ -21,7 +21,7 @@ struct PendingImport : Object {
 };
 
 /// A run that starts above this depth is not to blame for passing the limit.
-constexpr int shallow_depth = 500;
+constexpr int shallow_depth = 300;
 
 bool can_change(const Value& value) {
   const Step step;
@@ -41,7 +41,7 @@ bool surely_binds(const Node& statement, std::string_view name) {
 }
 
 bool is_exported(const Value& module, std::string_view name) {
-  if (!module.is<Module>()) return !name.starts_with('_');
+  if (!module.is<Module>() || name.starts_with('_')) return !name.starts_with('_');
   const std::optional<Value> all = module.as<Module>()->find_final("__all__");
   if (!all || all->is_unknown()) return !name.starts_with('_');
   return std::ranges::any_of(items_of(*all), [&](const Value& listed) { return equal(listed, std::string(name)); });
@@ -91,16 +91,28 @@ std::optional<Value> Module::find_in(std::size_t place, std::string_view global)
     return imported;
   }
   for (const Value& star : Values(statements_[place].stars) | std::views::reverse) {
-    const Step step;
-    if (!is_exported(star, global)) continue;
-    auto* module = star.as<Module>();
-    if (module && !module->is_stand_in) {
-      if (std::optional<Value> found = module->find_final(global)) return found;
-    } else if (const Value found = attempt([&] { return attribute(star, global); }); !found.is_unknown()) {
-      return found;
-    }
+    if (std::optional<Value> found = find_through(star, global)) return found;
   }
   return std::nullopt;
+}
+
+std::optional<Value> Module::find_through(const Value& star, std::string_view global) {
+  const Step step;
+  auto* module = star.as<Module>();
+  if (!is_exported(star, global)) return std::nullopt;
+  if (!module || module->is_stand_in) {
+    const Value found = attempt([&] { return attribute(star, global); });
+    return found.is_unknown() ? std::nullopt : std::optional(found);
+  }
+  // Modules may import `*` from each other, so a search follows each such import once.
+  const auto [search, is_outermost] = evaluator().stars_followed.try_emplace(global);
+  const auto finish = llvm::make_scope_exit([entry = search, is_over = is_outermost] {
+    if (is_over) evaluator().stars_followed.erase(entry);
+  });
+  if (!search->second.emplace(this, module).second) return std::nullopt;
+  std::optional<Value> found = module->find_final(global);
+  if (found) search->second.erase({this, module});
+  return found;
 }
 
 void Module::run_all(const Relevance::Places& places, std::size_t end) {

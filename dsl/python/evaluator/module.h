@@ -62,6 +62,7 @@ class Module : public Object {
   /// Among the statements before `end`.
   std::optional<Value> find_before(std::string_view global, std::size_t end);
   std::optional<Value> find_in(std::size_t place, std::string_view global);
+  std::optional<Value> find_through(const Value& star, std::string_view global);
   std::optional<Value> find_native(std::string_view function);
 
   std::unique_ptr<Source> source_;

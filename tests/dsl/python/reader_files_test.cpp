@@ -12,7 +12,8 @@ using testing::ElementsAre;
 const std::string stores_n = "@triton.jit\ndef k(out):\n    tl.store(out, N)\n";
 
 TEST_F(Files, PackagesImportInEveryWay) {
-  put("pkg/__init__.py", "from .base import *\nfrom . import ops\nfrom .broken import anything\n");
+  put("pkg/__init__.py",
+      "from .base import *\nfrom . import ops\nfrom .ops.main import *\nfrom .broken import anything\n");
   put("pkg/broken.py", "def (");
   put("pkg/base.py", "__all__ = ['A']\nA = 1\nB = 99\n");
   put("pkg/shim.py", "import triton.language as tl\nfrom triton import jit as compile\n");

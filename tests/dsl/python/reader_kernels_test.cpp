@@ -77,7 +77,7 @@ TEST(TritonCode, OnlyCompileTimeValuesShortCircuit) {
 @triton.jit
 def k(out, p, n):
     if p is not None and tl.load(p) > 0:
-        this is never looked_at
+        never.looked(at)
     tl.store(out, n > 1 and True and not n > 5)
     tl.store(out + 1, n if n > 3 else 0))";
   EXPECT_THAT(results_of(source, 2, {"p"_a = nullptr, "n"_a = 3}), ElementsAre(1, 0));

@@ -92,7 +92,7 @@ class Config:
 
 class _Zeroable:
     def __init__(self, name: str, zeroed: list[str]) -> None:
-        self.zero_ = lambda: zeroed.append(name)
+        self.zero_: Any = lambda: zeroed.append(name)
         self.fill_ = lambda value: self.zero_() if value == 0 else _reader.give_up("this fills with another value")
 
     def __bool__(self, *_: Any) -> Any:
