@@ -42,7 +42,7 @@ TEST(Reductions, FlagsAreCombinedByVotes) {
 }
 
 TEST(Simplify, TakesABranchOnConstants) {
-  const Lowered code = lowered([](auto p, auto q, auto) {
+  const auto code = lowered([](auto p, auto q, auto) {
     const Tensor length = 96;
     TL_IF (tl::cdiv(length, 32) % 2 == 1) {
       tl::store(q, 1);

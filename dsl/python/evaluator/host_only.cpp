@@ -97,6 +97,13 @@ Flow execute_with(const Node& node) {
   }
 }
 
+bool matches(const Node& pattern, const Value& subject);
+
+bool matches_items(const Node& pattern, const Values& items) {
+  const std::optional<Values> parts = distribute(pattern, items);
+  return parts && std::ranges::equal(pattern.children, *parts, matches);
+}
+
 bool matches(const Node& pattern, const Value& subject) {
   const Step step(pattern);
   switch (pattern.kind) {
@@ -109,9 +116,8 @@ bool matches(const Node& pattern, const Value& subject) {
     case Syntax::true_:
     case Syntax::false_: return evaluate(pattern).is_same(known(subject));
     case Syntax::tuple:
-    case Syntax::list:
-      if (std::ranges::count(pattern.children, Syntax::starred, &Node::kind) > 0) break;
-      return known(subject).is<Sequence>() && std::ranges::equal(pattern.children, items_of(subject), matches);
+    case Syntax::list: return known(subject).is<Sequence>() && matches_items(pattern, items_of(subject));
+    case Syntax::starred: return matches(pattern[0], subject);
     case Syntax::call:
       if (pattern.children.size() > 1) break;
       return is_instance(subject, evaluate(pattern[0]));

@@ -37,6 +37,11 @@ Relevance::Relevance(const Node& module) {
       binding_[name].insert(place);
       (contents[place].imported.contains(name) ? whole.imported : whole.names).insert(name);
     }
+    // What is imported from a module is one with that module.
+    const std::string_view origin = module[place].text;
+    for (const std::string_view name : module[place].kind == Syntax::import_from ? touches.bound : Touches::NameSet()) {
+      if (group(name) != group(origin)) parents_[group(name)] = group(origin);
+    }
     for (const std::string_view name : touches.mentioned) readers[name].insert(place);
     for (const std::string_view name : touches.changed) {
       binding_[name].insert(place);

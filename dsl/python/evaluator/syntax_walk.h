@@ -20,6 +20,8 @@ Flow execute_host_only(const Node& statement);
 Value read_name(std::string_view name);
 void write_name(std::string_view name, Value value);
 void assign(const Node& target, const Value& value);
+/// A value for each of the targets, of which a starred one gets a list. Gives nothing if their numbers do not agree.
+std::optional<Values> distribute(const Node& targets, Values items);
 /// Makes unknown all that a statement might have bound or changed, since it could not be executed.
 void forget(const Node& statement, const std::string& why);
 

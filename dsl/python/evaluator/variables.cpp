@@ -45,25 +45,28 @@ Value explain_need(const Module& module, std::string_view name, std::string_view
 }
 
 void unpack(const Node& targets, const Value& value) {
-  const Values items = items_of(value);
-  const auto& parts = targets.children;
-  const bool has_star = std::ranges::count(parts, Syntax::starred, &Node::kind) > 0;
+  Values items = items_of(value);
   // Triton lets a tuple be longer than its targets.
-  if (items.size() + has_star < parts.size() || (items.size() > parts.size() && !has_star && !frame().is_jit())) {
-    raise_error("ValueError", "cannot unpack {} values into {}", items.size(), parts.size());
-  }
-  auto next = items.begin();
-  for (const Node& part : parts) {
-    if (part.kind != Syntax::starred) {
-      assign(part, *next++);
-      continue;
-    }
-    const auto first = std::exchange(next, next + (std::ssize(items) + 1 - std::ssize(parts)));
-    assign(part[0], make_list({first, next}));
-  }
+  if (frame().is_jit() && !has_any(targets, {Syntax::starred}))
+    items.resize(std::min(items.size(), targets.children.size()));
+  const std::optional<Values> parts = distribute(targets, items);
+  if (!parts) raise_error("ValueError", "cannot unpack {} values into {}", items.size(), targets.children.size());
+  for (std::size_t i = 0; i < parts->size(); ++i)
+    assign(targets[i].kind == Syntax::starred ? targets[i][0] : targets[i], (*parts)[i]);
 }
 
 }  // namespace
+
+std::optional<Values> distribute(const Node& targets, Values items) {
+  const auto star = std::ranges::find(targets.children, Syntax::starred, &Node::kind);
+  const std::ptrdiff_t spare = std::ssize(items) + 1 - std::ssize(targets.children);
+  if (star == targets.children.end() ? spare != 1 : spare < 0) return std::nullopt;
+  if (star == targets.children.end()) return items;
+  const auto first = items.begin() + (star - targets.children.begin());
+  Value rest = make_list({first, first + spare});
+  items.insert(items.erase(first, first + spare), std::move(rest));
+  return items;
+}
 
 Value read_name(std::string_view name) {
   Frame& here = frame();

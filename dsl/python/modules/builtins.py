@@ -195,8 +195,8 @@ def divmod_(a: Any, b: Any) -> Any:
     return a // b, a % b
 
 
-def pow_(base: Any, exponent: Any) -> Any:
-    return base**exponent
+def pow_(base: Any, exponent: Any, mod: Any = None) -> Any:
+    return base**exponent if mod is None else base**exponent % mod
 
 
 def round_(x: Any, ndigits: Any = None) -> Any:

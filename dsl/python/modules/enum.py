@@ -8,6 +8,7 @@ class auto: ...
 
 class Enum:
     _complete = True
+    _doubles = False
     __members__: Any
     name: str
     value: Any
@@ -19,7 +20,8 @@ class Enum:
             if name.startswith("_") or callable(value) or isinstance(value, staticmethod):
                 continue
             if isinstance(value, auto):
-                value = name.lower() if issubclass(cls, str) else last + 1
+                following = (2 * last or 1) if cls._doubles else last + 1
+                value = name.lower() if issubclass(cls, str) else following
             same = [member for member in cls.__members__.values() if member.value == value]
             member = same[0] if same else _reader.instance(cls)
             if not same:
@@ -61,6 +63,12 @@ def _with_value(cls: Any, value: Any) -> Any:
 class IntEnum(Enum, int):
     def __str__(self) -> str:
         return str(self.value)
+
+
+class IntFlag(IntEnum):
+    """Combining its members gives plain integers."""
+
+    _doubles = True
 
 
 class StrEnum(Enum, str):

@@ -5,6 +5,11 @@ maxsize = 2**63 - 1
 _Version = namedtuple("_Version", "major minor micro")
 version_info = _Version(3, 12, 0)
 
+
+class float_info:
+    epsilon, max, min = 2.0**-52, 1.7976931348623157e308, 2.0**-1022
+
+
 # What a file adds is searched for modules.
 path: list[str] = []
 

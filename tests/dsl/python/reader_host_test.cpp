@@ -38,7 +38,7 @@ const Sample plain_python[] = {
     {"def evens(n):\n for i in range(n):\n  if i % 2: continue\n  yield i\n yield from [9]", "list(evens(5))", "[0, 2, 4, 9]"},
     {"n = 0\nwhile True:\n n += 1\n if n == 4: break\nelse:\n n = 0", "n", "4"},
     {"try:\n x = {}['a']\nexcept ValueError:\n x = 1\nexcept LookupError:\n x = 2\nelse:\n x = 3\nfinally:\n x *= 10", "x", "20"},
-    {"match (1, 'b'):\n case (0, _): x = 0\n case (n, 'a' | 'b') if n: x = n + 1\n case _: x = 9", "x", "2"},
+    {"match (1, 'b'):\n case (0, _): x = 0\n case (n, *_, 'a' | 'b') if n: x = n + 1\n case _: x = 9", "x", "2"},
     {"class A:\n k = 2\n def __init__(self, n): self.n = n\n @property\n def p(self): return self.n * self.k\n"
      "class B(A):\n k = 3\n def __init__(self): super().__init__(5)\n @classmethod\n def make(cls): return cls()",
      "(B.make().p, isinstance(B(), A), hasattr(B(), 'q'), isinstance(True, int))", "(15, True, False, True)"},
