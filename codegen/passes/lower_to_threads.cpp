@@ -1,5 +1,7 @@
 #include "codegen/passes/lower_to_threads.h"
 
+#include <llvm/ADT/SetVector.h>
+
 #include "codegen/analysis/contiguity.h"
 #include "codegen/analysis/origins.h"
 #include "codegen/analysis/steering.h"
@@ -103,6 +105,7 @@ class Lowering {
     if (op.category() == Category::hint) return operands;
 
     Op same{op.opcode, operands, {}, op.numbers, op.location, op.access, {}, op.texts};
+    if (op.opcode == Opcode::for_) show_uniform(op, same.operands);
     for (const Region& inner : op.regions) same.regions.push_back(lower(inner));
     same.results = define(op.results);
     if (op.opcode == Opcode::barrier) same.numbers = {b_.threads()};
@@ -113,6 +116,28 @@ class Lowering {
     const Values results = b_.append(std::move(same)).results;
     if (results.empty() || !is_used(op.result())) return results;
     return {share_from_owner(b_, results[0], layout())};
+  }
+
+  /// ptxas keeps a loop's counter and wgmma's descriptors in uniform registers only if it sees that all lanes have the
+  /// same bounds. It cannot see that of data, unless they are read from one lane.
+  void show_uniform(const Op& loop, Values& operands) {
+    if (!contains(loop.regions[0], [](const Op& inner) { return inner.opcode == Opcode::dot; })) return;
+    for (const int bound : {0, 1}) {
+      if (!is_data(loop.operands[bound])) continue;
+      operands[bound] = b_.make(Opcode::shuffle, {operands[bound], b_.constant(int32, 0)}, b_.type(operands[bound]));
+    }
+  }
+
+  /// Whether it depends on more than parameters, counters and the program's place.
+  bool is_data(Value value) const {
+    llvm::SetVector<Value> sources;
+    sources.insert(value);
+    for (std::size_t i = 0; i < sources.size(); ++i) {
+      const Op* op = definitions_[sources[i]];
+      if (op && !op->is_pure()) return true;
+      if (op) sources.insert(op->operands.begin(), op->operands.end());
+    }
+    return false;
   }
 
   /// An access's pointers. Those that are a known distance from another register's are written as that one plus a

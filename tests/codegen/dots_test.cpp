@@ -87,6 +87,21 @@ TEST(Dots, AResultReachesTheNextDotInRegisters) {
   }
 }
 
+TEST(Dots, ALoopsBoundIsReadFromOneLaneIfItIsData) {
+  const auto shuffles = [](bool is_loaded) {
+    const codegen::Lowered code = lowered_for({}, [=](auto p, auto q, auto n) {
+      Tensor sums = tl::zeros({64, 64}, float32);
+      for (auto k : tl::range(is_loaded ? tl::load(p).to(int32) : n)) {
+        const Tensor x = tl::load(p + k * 4096 + tile(64, 64, 64));
+        sums = tl::dot(x, x, sums);
+      }
+      tl::store(q + tile(64, 64, 64), sums);
+    });
+    return count(code, Opcode::shuffle);
+  };
+  EXPECT_EQ(shuffles(true), shuffles(false) + 1);
+}
+
 TEST(Dots, Fp8ProductsAreAddedInFp32WhereTheKernelAddsThem) {
   const auto adds_floats = [](const codegen::Lowered& code) {
     return in_loop(code, [&](const ir::Op& op) {
