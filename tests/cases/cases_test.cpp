@@ -10,6 +10,7 @@
 
 #include "dsl/ir/cell.h"
 #include "dsl/python/reader.h"
+#include "tests/support/backend.h"
 #include "tools/formats/safetensors.h"
 
 namespace tegula::test {
@@ -84,6 +85,7 @@ Grid parse_grid(const std::string& text) {
 class Recorded : public testing::TestWithParam<std::string> {};
 
 TEST_P(Recorded, GivesWhatTritonGave) {
+  if (GetParam().starts_with("ptx.") && backend() != Backend::gpu) GTEST_SKIP() << "only a GPU runs inline PTX";
   tools::InputFile file(folder() / "recorded" / (GetParam() + ".safetensors"));
   const auto [tensors, metadata] = read_safetensors(file);
 
