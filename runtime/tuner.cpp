@@ -17,6 +17,11 @@ constexpr float milliseconds_per_config = 10;
 constexpr int least_runs = 3;
 constexpr int most_runs = 15;
 
+constexpr float least_milliseconds_for_finals = 1;
+constexpr float milliseconds_per_stretch = 120;
+constexpr float finalists_margin = 1.15F;
+constexpr std::size_t most_finalists = 4;
+
 /// Copies of everything that the candidates may write.
 class Snapshot {
  public:
@@ -159,6 +164,27 @@ void run_trials(std::vector<Trial>& trials, Timer& timer) {
   }
 }
 
+/// A long kernel runs at the GPU's limit of power, where a config that needs less of it gets a faster clock. Taking
+/// turns hides that. So the best few each run for two stretches, of which the second halves count.
+void run_finals(std::vector<Trial>& trials, Timer& timer) {
+  std::ranges::sort(trials, {}, &Trial::median);
+  const float best = trials.front().median();
+  llvm::erase_if(trials, [&](const Trial& trial) { return trial.median() > best * finalists_margin; });
+  if (trials.size() > most_finalists) trials.resize(most_finalists);
+  if (trials.size() == 1 || best < least_milliseconds_for_finals || best > milliseconds_per_stretch) return;
+
+  const int runs = static_cast<int>(milliseconds_per_stretch / best) + 1;
+  for (Trial& trial : trials) trial.times.resize(1);
+  for (int stretch = 0; stretch < 2; ++stretch, std::ranges::reverse(trials)) {
+    for (Trial& trial : trials) {
+      for (int run = 0; run < runs; ++run) {
+        const float time = timer.time(*trial.candidate);
+        if (2 * run >= runs) trial.times.push_back(time);
+      }
+    }
+  }
+}
+
 }  // namespace
 
 const Candidate* find_fastest(const Interface& kernel, std::vector<Candidate>& candidates, Device device,
@@ -171,6 +197,7 @@ const Candidate* find_fastest(const Interface& kernel, std::vector<Candidate>& c
   }
   try {
     run_trials(trials, timer);
+    if (!trials.empty()) run_finals(trials, timer);
   } catch (const Error&) {
     snapshot.finish();
     throw;

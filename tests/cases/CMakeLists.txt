@@ -4,7 +4,7 @@ tegula_add_device_test(cases cases_test.cpp)
 target_link_libraries(cases_test PRIVATE tegula_formats nlohmann_json::nlohmann_json)
 target_compile_definitions(cases_test PRIVATE TEGULA_CASES="${CMAKE_CURRENT_SOURCE_DIR}")
 
-foreach(backend IN ITEMS interpreter gpu)
+foreach(backend IN ITEMS interpreter emulator gpu)
   tegula_register_device_test(cases.breadth cases_test ${backend})
   set_property(TEST cases.breadth.${backend} APPEND PROPERTY ENVIRONMENT TEGULA_CASES=${CMAKE_CURRENT_SOURCE_DIR}/breadth)
 endforeach()

@@ -14,6 +14,17 @@ Kernel tuned_dawdle() { return dawdle.autotune({.configs = {{"ROUNDS"_a = 20}, {
 
 TEST(Tuner, TheFastestConfigWins) { EXPECT_EQ(tuned_dawdle()[1](Array::zeros(int32, {1}))["ROUNDS"], 2); }
 
+TEST(Tuner, OnlyLongConfigsThatAreCloseRunForAStretch) {
+  const auto launches = [](int first, int second) {
+    emulator().reset();
+    const Kernel kernel = dawdle.autotune({.configs = {{"ROUNDS"_a = first}, {"ROUNDS"_a = second}}});
+    EXPECT_EQ(kernel[1](Array::zeros(int32, {1}))["ROUNDS"], second);
+    return emulator().counters().launches;
+  };
+  EXPECT_GT(launches(4200, 4000), 2 * launches(8000, 4000));
+  EXPECT_LE(launches(21, 20), 2 * 16 + 1);
+}
+
 TEST(Tuner, TunesOnceForEachKeyAndPointerType) {
   const Kernel kernel = add_one.autotune(three_blocks());
   const Array integers(counting(100));

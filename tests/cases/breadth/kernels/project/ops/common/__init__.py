@@ -1,0 +1,2 @@
+from .scale import *
+from .shift import *
