@@ -8,14 +8,14 @@ namespace {
 constexpr DType all_dtypes[] = {int1,   int8,       int16,    int32,   int64,    uint8,   uint16, uint32,
                                 uint64, float8e4nv, float8e5, float16, bfloat16, float32, float64};
 
-struct Launch : Object {
+struct Launch : Instance {
   const Arguments* arguments = nullptr;
 };
 
 const Arguments& arguments_of(const Value& launch) {
-  if (!launch.is<Launch>() || !launch.as<Launch>()->arguments)
-    give_up("these are the arguments of a launch that is over");
-  return *launch.as<Launch>()->arguments;
+  const auto* lent = launch.as<Launch>();
+  if (!lent || !lent->arguments) give_up("these are the arguments of a launch that is over");
+  return *lent->arguments;
 }
 
 /// The name is in angle brackets, so it is no Python that a user could write.
@@ -90,16 +90,15 @@ Value find_dtype(std::string_view name) {
   return {};
 }
 
-LentArguments::LentArguments(const Arguments& arguments, const Value& names) : launch_(std::make_shared<Launch>()) {
-  launch_.as<Launch>()->arguments = &arguments;
-  const auto mapping = std::make_shared<Instance>();
-  mapping->type = evaluator().stand_in("triton.runtime", "_Arguments");
-  mapping->attributes.set("launch", launch_);
-  mapping->attributes.set("names", names);
-  mapping_ = mapping;
+LentArguments::LentArguments(const Arguments& arguments, const Value& names) {
+  const auto launch = std::make_shared<Launch>();
+  launch->arguments = &arguments;
+  launch->type = evaluator().stand_in("triton.runtime", "_Arguments");
+  launch->attributes.set("names", names);
+  mapping_ = launch;
 }
 
-LentArguments::~LentArguments() { launch_.as<Launch>()->arguments = nullptr; }
+LentArguments::~LentArguments() { mapping_.as<Launch>()->arguments = nullptr; }
 
 bool has_argument(const Value& launch, std::string_view name) { return arguments_of(launch).find(name) != nullptr; }
 

@@ -26,7 +26,6 @@ class LentArguments {
   const Value& mapping() const { return mapping_; }
 
  private:
-  Value launch_;
   Value mapping_;
 };
 

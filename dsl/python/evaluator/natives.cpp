@@ -20,6 +20,11 @@ Native plain(std::string_view name, std::string_view parameters, Value (*functio
           }};
 }
 
+template <class Lambda>
+Native plain(std::string_view name, std::string_view parameters, Lambda lambda) requires std::is_class_v<Lambda> {
+  return plain(name, parameters, +lambda);
+}
+
 using In = const Value&;
 
 template <class T>
@@ -28,7 +33,8 @@ auto& expect(In value, std::string_view wanted) {
   return *value.as<T>();
 }
 
-Value to_dict(const Names& names) {
+Value attributes_of(In x) {
+  const Names& names = x.is<Class>() ? x.as<Class>()->members->names : expect<Instance>(x, "an object").attributes;
   const auto dict = std::make_shared<Dict>();
   for (const auto& [name, value] : names) dict->entries.emplace_back(name, value);
   return dict;
@@ -50,6 +56,12 @@ Value make_integer(In x, In base) {
   if (!x.is<double>()) return to_integer(x);
   if (!(std::abs(to_real(x)) < 0x1p126)) raise_error("ValueError", "{} is too large for an integer", x);
   return static_cast<Int>(to_real(x));
+}
+
+Value bit_length(In x) {
+  int bits = 0;
+  for (Int rest = to_integer(x); rest != 0; rest /= 2) ++bits;
+  return bits;
 }
 
 Value make_record(In type, In items) {
@@ -169,70 +181,48 @@ std::span<const Native> reader_natives() {
   static const Native natives[] = {
       // Builtins.
       plain("len", "x", length),
-      plain(
-          "repr", "x", +[](In x) -> Value { return to_string(x); }),
-      plain(
-          "format", "x, spec=''", +[](In x, In spec) -> Value { return format_value(x, to_text(spec)); }),
+      plain("repr", "x", [](In x) -> Value { return to_string(x); }),
+      plain("format", "x, spec=''", [](In x, In spec) -> Value { return format_value(x, to_text(spec)); }),
       plain("type", "x", class_of),
-      plain(
-          "isinstance", "x, types", +[](In x, In types) -> Value { return is_instance(x, types); }),
-      plain(
-          "issubclass", "type, base", +[](In type, In base) -> Value { return is_subclass(type, base); }),
-      plain(
-          "getattr", "x, name", +[](In x, In name) { return attribute(x, to_text(name)); }),
-      plain(
-          "setattr", "x, name, value",
-          +[](In x, In name, In value) { return set_attribute(x, to_text(name), value), Value(); }),
+      plain("isinstance", "x, types", [](In x, In types) -> Value { return is_instance(x, types); }),
+      plain("issubclass", "type, base", [](In type, In base) -> Value { return is_subclass(type, base); }),
+      plain("getattr", "x, name", [](In x, In name) { return attribute(x, to_text(name)); }),
+      plain("setattr", "x, name, value",
+            [](In x, In name, In value) { return set_attribute(x, to_text(name), value), Value(); }),
       plain("super", "", make_super),
-      plain(
-          "vars", "x",
-          +[](In x) {
-            return to_dict(x.is<Class>() ? x.as<Class>()->members->names : expect<Instance>(x, "an object").attributes);
-          }),
-      plain(
-          "is_function", "x", +[](In x) -> Value { return x.is<Function>() || x.is<Method>(); }),
-      plain(
-          "has_member", "x, name",
-          +[](In x, In name) -> Value { return find_member(class_of(x), to_text(name)) != nullptr; }),
-      plain(
-          "is_instance", "x", +[](In x) -> Value { return x.is<Instance>(); }),
-      plain(
-          "is_run_time", "x", +[](In x) -> Value { return x.is<RunTime>(); }),
-      plain(
-          "index", "x", +[](In x) -> Value { return to_integer(x); }),
+      plain("vars", "x", attributes_of),
+      plain("is_function", "x", [](In x) -> Value { return x.is<Function>() || x.is<Method>(); }),
+      plain("has_member", "x, name",
+            [](In x, In name) -> Value { return find_member(class_of(x), to_text(name)) != nullptr; }),
+      plain("is_instance", "x", [](In x) -> Value { return x.is<Instance>(); }),
+      plain("is_run_time", "x", [](In x) -> Value { return x.is<RunTime>(); }),
+      plain("index", "x", [](In x) -> Value { return to_integer(x); }),
+      plain("bit_length", "x", bit_length),
       plain("find", "text, part", find),
       plain("integer", "x, base", make_integer),
-      plain(
-          "real", "x", +[](In x) -> Value { return x.is<std::string>() ? parse_real(to_text(x)) : to_real(x); }),
+      plain("real", "x", [](In x) -> Value { return x.is<std::string>() ? parse_real(to_text(x)) : to_real(x); }),
       plain("real_function", "name, x", real_function),
       plain("record", "type, items", make_record),
-
       plain("instance", "type", make_instance),
       plain("insert", "list, place, item", insert),
       plain("sort_by", "items, keys", sort_by),
       plain("count_through", "start, count, step", count_through),
-      plain(
-          "give_up", "why", +[](In why) -> Value { give_up("{}", to_text(why)); }),
+      plain("give_up", "why", [](In why) -> Value { give_up("{}", to_text(why)); }),
       // The surroundings.
       plain("environment", "name", environment),
       plain("absolute_path", "path", absolute_path),
-      plain(
-          "import_module", "name", +[](In name) { return evaluator().importer.import(to_text(name)); }),
+      plain("import_module", "name", [](In name) { return evaluator().importer.import(to_text(name)); }),
       plain("machine", "", describe_machine),
       // Kernels.
       plain("jit", "function", mark_jit),
       plain("parameter_names", "function", parameter_names),
       plain("is_called_by_jit", "", is_called_by_jit),
       plain("call_strictly", "function, argument", call_strictly),
-      plain(
-          "has_argument", "launch, name",
-          +[](In launch, In name) -> Value { return has_argument(launch, to_text(name)); }),
-      plain(
-          "argument", "launch, name", +[](In launch, In name) { return read_argument(launch, to_text(name)); }),
-      plain(
-          "dtype", "name", +[](In name) { return find_dtype(to_text(name)); }),
-      plain(
-          "pointer", "dtype", +[](In dtype) -> Value { return expect<DType>(dtype, "a dtype").pointer(); }),
+      plain("has_argument", "launch, name",
+            [](In launch, In name) -> Value { return has_argument(launch, to_text(name)); }),
+      plain("argument", "launch, name", [](In launch, In name) { return read_argument(launch, to_text(name)); }),
+      plain("dtype", "name", [](In name) { return find_dtype(to_text(name)); }),
+      plain("pointer", "dtype", [](In dtype) -> Value { return expect<DType>(dtype, "a dtype").pointer(); }),
   };
   return natives;
 }

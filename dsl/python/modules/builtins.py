@@ -41,8 +41,7 @@ class int_:
     def __new__(cls, x: Any = 0, base: int = 10) -> Any:
         return _reader.integer(x, base)
 
-    def bit_length(self: Any) -> int:
-        return sum(1 for shift in range(127) if abs(self) >> shift)
+    bit_length = _reader.bit_length
 
     def bit_count(self: Any) -> Any:
         return sum(abs(self) >> shift & 1 for shift in range(127))

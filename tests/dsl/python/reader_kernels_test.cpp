@@ -111,6 +111,16 @@ def k(out, wide: tl.int64, items, text, F: tl.constexpr = negate, MODE: "tl.cons
       {"'wide' is annotated int64"}));
 }
 
+TEST(TritonCode, ADotFollowsTritonsSettingForFp32) {
+  const std::string source = R"(
+@triton.jit
+def k(out):
+    x = tl.full((16, 16), 4097, tl.float32)
+    tl.store(out, tl.max(tl.dot(x, tl.full((16, 16), 1, tl.float32)))))";
+  EXPECT_THAT(results_of(source, 1), ElementsAre(16 * 4096));
+  EXPECT_THAT(results_of("import os\nos.environ['TRITON_F32_DEFAULT'] = 'ieee'" + source, 1), ElementsAre(16 * 4097));
+}
+
 TEST(TritonCode, AnErrorShowsItsLineAndTheCallsThatLedThere) {
   const std::string source = R"(@triton.jit
 def fetch(p):

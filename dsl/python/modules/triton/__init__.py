@@ -12,10 +12,7 @@ def cdiv(x: Any, y: Any) -> Any:
 
 
 def next_power_of_2(n: int) -> int:
-    power = 1
-    while power < n:
-        power *= 2
-    return power if n > 0 else 0
+    return 1 << (n - 1).bit_length() if n > 0 else 0
 
 
 def constexpr_function(function: Any) -> Any:

@@ -153,14 +153,8 @@ def autotune(
 class _Arguments(_Mapping):
     """A launch's arguments, as heuristics see them."""
 
-    launch: Any
     names: Any
-
-    def __getitem__(self, name: str) -> Any:
-        return _reader.argument(self.launch, name)
-
-    def __contains__(self, name: str) -> Any:
-        return _reader.has_argument(self.launch, name)
+    __getitem__, __contains__ = _reader.argument, _reader.has_argument
 
     def __iter__(self) -> Any:
         return [name for name in self.names if name in self]
