@@ -25,7 +25,7 @@ bool is_alike(const Value& a, const Value& b) {
 
 class Carried {
  public:
-  explicit Carried(const Node& loop) : touches_(loop), locals_(frame().scope->names) {
+  explicit Carried(const Node& loop) : touches_(loop), locals_(frame().scope->names), outside_(locals_) {
     if (!loop.children.back().children.empty()) give_up("a run-time loop cannot have an `else`");
     const Touches::NameSet own = loop.kind == Syntax::for_ ? Touches::of_target(loop[0]) : Touches::NameSet();
     for (const auto& [name, value] : locals_) {
@@ -49,7 +49,9 @@ class Carried {
     --frame().open_loops;
     if (flow == Flow::break_ || flow == Flow::continue_) give_up("Triton has no `break` or `continue` at run time");
     point_here();
-    std::erase_if(names_, [&](const Name& name) { return !write(name); });
+    // If every path ends the program, the body leaves no names.
+    if (flow == Flow::return_) locals_ = outside_;
+    if (flow != Flow::return_) std::erase_if(names_, [&](const Name& name) { return !write(name); });
   }
 
   void finish() {
@@ -72,7 +74,6 @@ class Carried {
   /// Gives the variables what the name holds. An inner loop's counter is not carried.
   bool write(const Name& name) {
     const Value* after = locals_.find(name.text);
-    if (!after) return true;  // every path has returned
     if (!is_alike(name.before, *after)) {
       if (touches_.counters.contains(name.text)) return false;
       if (after->is_unknown()) refuse("{}", after->as<Object>()->unknown);
@@ -88,6 +89,7 @@ class Carried {
 
   Touches touches_;
   Names& locals_;
+  Names outside_;
   std::vector<Name> names_;
   std::deque<Tensor> variables_;
 };

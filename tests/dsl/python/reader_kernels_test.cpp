@@ -72,6 +72,22 @@ def k(out, n):
   EXPECT_THAT(results_of(source, 6, {"n"_a = 6}), ElementsAre(10, 12, 22, 34, -1, -1));
 }
 
+TEST(TritonCode, NamesOutliveALoopThatAlwaysReturns) {
+  const std::string source = R"(
+@triton.jit
+def k(out, n):
+    x = 7
+    for i in range(n):
+        x += 1
+        if i > 0:
+            return
+        else:
+            return
+    tl.store(out, x))";
+  EXPECT_THAT(results_of(source, 1, {"n"_a = 0}), ElementsAre(7));
+  EXPECT_THAT(results_of(source, 1, {"n"_a = 2}), ElementsAre(-1));
+}
+
 TEST(TritonCode, OnlyCompileTimeValuesShortCircuit) {
   const std::string source = R"(
 @triton.jit
