@@ -40,7 +40,7 @@ Evaluator::Evaluator(std::vector<std::string> search_path, std::function<Machine
 
 Evaluator::~Evaluator() {
   for (const std::weak_ptr<Scope>& captured : captured_) {
-    if (const std::shared_ptr<Scope> scope = captured.lock()) scope->names = {};
+    if (const std::shared_ptr<Scope> scope = captured.lock()) *scope = {};
   }
 }
 

@@ -68,6 +68,11 @@ Value make_absent(std::string_view name) {
 
 }  // namespace
 
+Importer::~Importer() {
+  // Modules may hold each other.
+  for (const auto& [name, module] : modules_) module->clear();
+}
+
 Module& Importer::open(const std::string& path, const std::optional<std::string>& text) {
   for (const std::string& folder : search_path_) {
     if (!is_folder(folder)) fail("cannot import from {}: it is not a folder", folder);

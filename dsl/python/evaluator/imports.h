@@ -11,6 +11,10 @@ class Importer {
  public:
   explicit Importer(std::vector<std::string> search_path) : search_path_(std::move(search_path)) {}
 
+  Importer(const Importer&) = delete;
+  Importer& operator=(const Importer&) = delete;
+  ~Importer();
+
   /// Reads the file that the user named, or takes its text. Throws Error if it cannot be read or parsed.
   Module& open(const std::string& path, const std::optional<std::string>& text);
   Module& main() const { return *main_; }

@@ -210,6 +210,11 @@ void Module::bind_import(const Node& statement, const Node& alias) {
 
 void Module::bind_star(const Value& module) { statements_[running_.back()].stars.push_back(module); }
 
+void Module::clear() {
+  statements_.clear();
+  finals_.clear();
+}
+
 std::string Module::public_name(std::string_view defined) const {
   if (is_stand_in && defined.ends_with('_') && !defined.ends_with("__")) defined.remove_suffix(1);
   return std::string(defined);

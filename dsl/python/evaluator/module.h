@@ -30,6 +30,7 @@ class Module : public Object {
   /// Binds a name that is imported only if it is used.
   void bind_import(const Node& statement, const Node& alias);
   void bind_star(const Value& module);
+  void clear();
   /// Gives a global one value throughout.
   void replace(std::string_view global, Value value) { replaced_.set(global, std::move(value)); }
 

@@ -95,7 +95,7 @@ const Value& known(const Value& value) {
 bool truth(const Value& value) {
   if (value.is<RunTime>()) expected("a truth value", value);
   if (value.is<None>()) return false;
-  if (value.is_number()) return exactly(value) != 0;
+  if (value.is_number()) return to_real(value) != 0;
   if (const auto* text = value.as<std::string>()) return !text->empty();
   if (const auto* sequence = known(value).as<Sequence>()) return !sequence->items.empty();
   if (const auto* dict = value.as<Dict>()) return !dict->entries.empty();
