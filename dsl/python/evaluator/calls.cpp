@@ -1,8 +1,8 @@
 // Defining and calling functions and classes.
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringRef.h>
 
 #include <algorithm>
-#include <ranges>
 
 #include "dsl/python/evaluator/evaluator.h"
 #include "dsl/python/evaluator/syntax_walk.h"
@@ -85,7 +85,7 @@ Value instantiate(const Value& type, Passed passed) {
 
 /// Steps over a decorator that cannot be evaluated, and over one that would hide a kernel in a wrapper.
 Value decorate(Value value, const Node& decorators) {
-  for (const Node& decorator : decorators.children | std::views::reverse) {
+  for (const Node& decorator : llvm::reverse(decorators.children)) {
     const Step step(decorator);
     Function* function = wrapped_function(value);
     const Value result = attempt([&] { return call(evaluate(decorator), {{value}}); });

@@ -1,6 +1,5 @@
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/ScopeExit.h>
-
-#include <ranges>
 
 #include "dsl/python/evaluator/evaluator.h"
 #include "dsl/python/evaluator/operators.h"
@@ -43,7 +42,7 @@ void run_clauses(const Node& node, std::size_t clause, const std::function<void(
   const auto holds = [](const Node& condition) { return truth(evaluate(condition)); };
   for (const Value& item : items_of(evaluate(node[clause][1]))) {
     assign(node[clause][0], item);
-    if (std::ranges::all_of(node[clause].children | std::views::drop(2), holds)) run_clauses(node, clause + 1, produce);
+    if (llvm::all_of(llvm::drop_begin(node[clause].children, 2), holds)) run_clauses(node, clause + 1, produce);
   }
 }
 
@@ -89,7 +88,7 @@ Value evaluate_logical(const Node& node) {
 Value evaluate_comparison(const Node& node) {
   std::optional<Value> traced;
   Value left = evaluate(node[0]);
-  for (const Node& relation : node.children | std::views::drop(1)) {
+  for (const Node& relation : llvm::drop_begin(node.children)) {
     const Value right = evaluate(relation[0]);
     const Value holds = compare(relation.text, left, right);
     if (holds.is<RunTime>()) traced = traced ? trace_binary("and", *traced, holds) : holds;
@@ -114,7 +113,7 @@ Value evaluate_call(const Node& node) {
     if (passed.keywords.find(name)) raise_error("TypeError", "the argument '{}' is given twice", name);
     passed.keywords.set(name, std::move(value));
   };
-  for (const Node& argument : node.children | std::views::drop(1)) {
+  for (const Node& argument : llvm::drop_begin(node.children)) {
     if (argument.kind == Syntax::keyword) {
       add_keyword(argument.text, evaluate_if_possible(argument[0]));
     } else if (argument.kind == Syntax::double_starred) {

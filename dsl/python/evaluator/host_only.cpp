@@ -1,8 +1,8 @@
 // The statements that Triton code cannot have: `try`, `with` and `match`.
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/ScopeExit.h>
 
 #include <algorithm>
-#include <ranges>
 
 #include "dsl/python/evaluator/evaluator.h"
 #include "dsl/python/evaluator/syntax_walk.h"
@@ -29,7 +29,7 @@ bool catches(const Node& handler, const Value& exception) {
 
 /// Whether the handlers catch anything but a failed import.
 bool catches_more(const Node& statement) {
-  return std::ranges::any_of(statement.children | std::views::drop(3), [](const Node& handler) {
+  return llvm::any_of(llvm::drop_begin(statement.children, 3), [](const Node& handler) {
     const Touches::NameSet names = Touches(handler[0]).mentioned;
     return names.empty() || names.size() > names.count("ImportError") + names.count("ModuleNotFoundError");
   });
@@ -38,9 +38,9 @@ bool catches_more(const Node& statement) {
 /// A statement that was not evaluated in full may have raised an exception. Nothing is sure from there on.
 void forget_from(const Node& statement, std::size_t first, const std::string& why) {
   if (may_leave(statement)) throw Unevaluable(why);
-  for (const Node& rest : statement[0].children | std::views::drop(first)) forget(rest, why);
+  for (const Node& rest : llvm::drop_begin(statement[0].children, first)) forget(rest, why);
   forget(statement[1], why);
-  for (const Node& handler : statement.children | std::views::drop(3)) forget(handler, why);
+  for (const Node& handler : llvm::drop_begin(statement.children, 3)) forget(handler, why);
 }
 
 Flow execute_handled(const Node& node) {
@@ -55,7 +55,7 @@ Flow execute_handled(const Node& node) {
       if (flow != Flow::onward) return flow;
     }
   } catch (const Raised& raised) {
-    for (const Node& handler : node.children | std::views::drop(3)) {
+    for (const Node& handler : llvm::drop_begin(node.children, 3)) {
       if (!catches(handler, raised.exception)) continue;
       if (!handler.text.empty()) write_name(handler.text, raised.exception);
       return execute(handler[1]);
@@ -80,7 +80,7 @@ Flow execute_try(const Node& node) {
 /// A context manager only surrounds its block, unless it is `contextlib.suppress`.
 Flow execute_with(const Node& node) {
   Values suppressed;
-  for (const Node& item : node.children | std::views::drop(1)) {
+  for (const Node& item : llvm::drop_begin(node.children)) {
     const Value manager = evaluate_if_possible(item[0]);
     if (!manager.is_unknown() && is_instance(manager, evaluator().stand_in("contextlib", "suppress"))) {
       suppressed.push_back(attribute(manager, "types"));
@@ -129,7 +129,7 @@ bool matches(const Node& pattern, const Value& subject) {
 
 Flow execute_match(const Node& node) {
   const Value subject = evaluate(node[0]);
-  for (const Node& arm : node.children | std::views::drop(1)) {
+  for (const Node& arm : llvm::drop_begin(node.children)) {
     if (matches(arm[0], subject) && (arm[1].is_absent() || truth(evaluate(arm[1])))) return execute(arm[2]);
   }
   return Flow::onward;

@@ -1,9 +1,9 @@
 #include "dsl/python/evaluator/module.h"
 
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/ScopeExit.h>
 
 #include <algorithm>
-#include <ranges>
 
 #include "dsl/python/evaluator/evaluator.h"
 #include "dsl/python/evaluator/syntax_walk.h"
@@ -90,7 +90,8 @@ std::optional<Value> Module::find_in(std::size_t place, std::string_view global)
     statements_[place].bindings.set(global, imported);
     return imported;
   }
-  for (const Value& star : Values(statements_[place].stars) | std::views::reverse) {
+  const Values stars = statements_[place].stars;
+  for (const Value& star : llvm::reverse(stars)) {
     if (std::optional<Value> found = find_through(star, global)) return found;
   }
   return std::nullopt;
@@ -128,13 +129,13 @@ std::optional<Value> Module::find_before(std::string_view global, std::size_t en
   for (const std::string_view key : {global, std::string_view("*")}) {
     places.insert(relevance_.binding(key).begin(), relevance_.binding(key).lower_bound(end));
   }
-  const auto last_sure = std::ranges::find_if(places | std::views::reverse,
-                                              [&](std::size_t place) { return surely_binds(tree_[place], global); });
+  const auto last_sure =
+      llvm::find_if(llvm::reverse(places), [&](std::size_t place) { return surely_binds(tree_[place], global); });
   const auto first = last_sure.base() == places.begin() ? places.begin() : std::prev(last_sure.base());
   std::for_each(first, places.end(), [&](std::size_t place) { run(place); });
 
   if (!running_.empty() && running_.back() + 1 == end) places.insert(running_.back());
-  for (const std::size_t place : places | std::views::reverse) {
+  for (const std::size_t place : llvm::reverse(places)) {
     run(place);
     std::optional<Value> found = find_in(place, global);
     if (found && !is_stand_in && can_change(*found)) run_all(relevance_.sharing(global), end);

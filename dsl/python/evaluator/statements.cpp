@@ -1,4 +1,4 @@
-#include <ranges>
+#include <llvm/ADT/STLExtras.h>
 
 #include "dsl/python/evaluator/evaluator.h"
 #include "dsl/python/evaluator/operators.h"
@@ -21,7 +21,7 @@ void execute_expression(const Node& node) {
 
 void execute_assign(const Node& node) {
   const Value value = stored(evaluate_if_possible(node[0]));
-  for (const Node& target : node.children | std::views::drop(1)) assign(target, value);
+  for (const Node& target : llvm::drop_begin(node.children)) assign(target, value);
 }
 
 void execute_annotated(const Node& node) {

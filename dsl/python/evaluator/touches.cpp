@@ -1,7 +1,8 @@
 #include "dsl/python/evaluator/touches.h"
 
+#include <llvm/ADT/STLExtras.h>
+
 #include <algorithm>
-#include <ranges>
 
 namespace tegula::python {
 namespace {
@@ -68,7 +69,7 @@ void Touches::visit(const Node& node) {
 
 void Touches::note_arguments(const Node& call) {
   if (call.kind != Syntax::call || call[0].text == "print") return;
-  for (const Node& argument : call.children | std::views::drop(1)) {
+  for (const Node& argument : llvm::drop_begin(call.children)) {
     const Node& value = argument.kind == Syntax::keyword ? argument[0] : argument;
     if (value.kind == Syntax::name) handed_over.insert(value.text);
   }

@@ -85,8 +85,8 @@ void write_name(std::string_view name, Value value) {
   Frame& here = frame();
   if (!here.scope || is_declared(name, Syntax::global)) return here.module.bind(name, std::move(value));
   Value* outer = is_declared(name, Syntax::nonlocal) ? find_local(here.scope->outer.get(), name) : nullptr;
-  if (outer) *outer = std::move(value);
-  if (!outer) here.scope->names.set(name, std::move(value));
+  if (!outer) return here.scope->names.set(name, std::move(value));
+  *outer = std::move(value);
 }
 
 void assign(const Node& target, const Value& value) {
