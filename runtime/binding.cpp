@@ -86,7 +86,6 @@ Binding::Binding(const Request& request, std::size_t config)
   for (std::size_t slot = 0; slot < interface_.definition.parameters.size(); ++slot) {
     const detail::Parameter& parameter = interface_.definition.parameters[slot];
     const Argument* value = slots_[slot];
-
     if (parameter.kind == ParameterKind::tuple && value->kind() != Kind::tuple) {
       interface_.refuse("'{}' is a tuple: pass a std::vector", parameter.name);
     }

@@ -84,7 +84,10 @@ const Config& Dispatcher::launch_on(const Launch& launch) {
 const std::string* Dispatcher::try_launch(const Launch& launch, std::size_t config) {
   const Binding binding(launch.request, config);
   const Grid grid = binding.grid(launch.grid);
-  if (is_empty(grid)) return fill_with_zeros(launch, binding, config), nullptr;
+  if (is_empty(grid)) {
+    fill_with_zeros(launch, binding, config);
+    return nullptr;
+  }
   const Key key = Variant::key(binding, launch.device, grid);
   const Compiled* compiled = find(compiled_, key);
   if (!compiled) {

@@ -35,12 +35,24 @@ bool catches_more(const Node& statement) {
   });
 }
 
-/// A statement that was not evaluated in full may have raised an exception. Nothing is sure from there on.
+bool is_definition(const Node& node) {
+  return node.kind == Syntax::function || node.kind == Syntax::import || node.kind == Syntax::import_from;
+}
+
+/// A statement that was not evaluated in full may have raised an exception. Little is sure from there on.
 void forget_from(const Node& statement, std::size_t first, const std::string& why) {
   if (may_leave(statement)) throw Unevaluable(why);
   for (const Node& rest : llvm::drop_begin(statement[0].children, first)) forget(rest, why);
   forget(statement[1], why);
-  for (const Node& handler : llvm::drop_begin(statement.children, 3)) forget(handler, why);
+  bool has_alternative = false;
+  for (const Node& handler : llvm::drop_begin(statement.children, 3)) {
+    forget(handler, why);
+    has_alternative |= llvm::any_of(handler[1].children, is_definition);
+  }
+  // If no handler defines others, whoever uses the body's functions and imports must be on the path that has them.
+  for (const Node& inner : statement[0].children) {
+    if (!has_alternative && is_definition(inner)) execute(inner);
+  }
 }
 
 Flow execute_handled(const Node& node) {
@@ -49,8 +61,10 @@ Flow execute_handled(const Node& node) {
       std::string& skipped = evaluator().progress.skipped;
       const std::string earlier = std::exchange(skipped, {});
       const Flow flow = execute_guarded(node[0][place]);
-      if (flow == Flow::onward && !skipped.empty() && catches_more(node))
-        return forget_from(node, place, std::string(skipped)), flow;
+      if (flow == Flow::onward && !skipped.empty() && catches_more(node)) {
+        forget_from(node, place, std::string(skipped));
+        return flow;
+      }
       if (skipped.empty()) skipped = earlier;
       if (flow != Flow::onward) return flow;
     }

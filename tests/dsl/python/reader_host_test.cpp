@@ -109,6 +109,9 @@ if True:
     A = numpy.load("a")
     B = size()["wanted"])";
   EXPECT_EQ(value_after(code, "B"), "64");
+  const std::string guarded =
+      "try:\n import math, numpy\n numpy.probe()\n def f(): return math.gcd(4, 6)\nexcept: math = f = None";
+  EXPECT_EQ(value_after(guarded, "f()"), "2");
   EXPECT_THAT(value_after(code, "A"),
               AllOf(HasSubstr("--global A=VALUE"), HasSubstr("test.py:11: the reader does not know numpy.load")));
 }
