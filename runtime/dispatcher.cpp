@@ -109,7 +109,7 @@ void Dispatcher::fill_with_zeros(const Launch& launch, const Binding& binding, s
     if (array.kind() != Argument::Kind::pointer || !array.device()) {
       interface_.refuse("'{}' is to be filled with zeros, so it must be a View or an Array", interface_.names[slot]);
     }
-    const std::size_t bytes = array.size() * array.dtype().element_ty().itemsize();
+    const std::size_t bytes = bytes_of(array);
     if (bytes == 0) continue;
     if (launch.device.is_cpu()) {
       std::memset(array.data(), 0, bytes);

@@ -56,8 +56,6 @@ class Snapshot {
     std::shared_ptr<void> copy{};
   };
 
-  static std::size_t bytes_of(const Argument& view) { return view.size() * view.dtype().element_ty().itemsize(); }
-
   void save(const Argument& view) {
     const cuda::Address address = address_of(view.data());
     const auto covers = [&](const Saved& saved) { return saved.address == address && saved.bytes >= bytes_of(view); };

@@ -8,6 +8,8 @@
 
 namespace tegula {
 
+inline std::size_t bytes_of(const Argument& view) { return view.size() * view.dtype().element_ty().itemsize(); }
+
 /// One config, ready to launch, or the reason why it was ruled out.
 struct Candidate {
   std::size_t config;

@@ -1,12 +1,10 @@
 #include "dsl/python/constants.h"
 
 #include "dsl/python/evaluator/evaluator.h"
+#include "dsl/support/dtype_names.h"
 
 namespace tegula::python {
 namespace {
-
-constexpr DType all_dtypes[] = {int1,   int8,       int16,    int32,   int64,    uint8,   uint16, uint32,
-                                uint64, float8e4nv, float8e5, float16, bfloat16, float32, float64};
 
 struct Launch : Instance {
   const Arguments* arguments = nullptr;
@@ -80,14 +78,9 @@ Value from_const(const Const& constant) {
 
 Value find_dtype(std::string_view name) {
   const bool is_pointer = name.starts_with('*');
-  name.remove_prefix(is_pointer);
-  for (const DType dtype : all_dtypes) {
-    const std::string brief = sformat("{}{}", dtype.is_int_signed() ? 'i' : 'u', dtype.primitive_bitwidth());
-    const bool is_named =
-        name == to_string(dtype) || (dtype.is_int() && name == brief) || (dtype.is_bool() && name == "i1");
-    if (is_named) return is_pointer ? dtype.pointer() : dtype;
-  }
-  return {};
+  const std::optional<DType> element = element_named(name.substr(is_pointer));
+  if (!element) return {};
+  return is_pointer ? element->pointer() : *element;
 }
 
 LentArguments::LentArguments(const Arguments& arguments, const Value& names) {

@@ -7,6 +7,7 @@
 
 #include "dsl/python/reader.h"
 #include "dsl/python/syntax/parser.h"
+#include "dsl/support/dtype_names.h"
 #include "dsl/support/format.h"
 
 namespace tegula::tools {
@@ -15,13 +16,6 @@ namespace {
 using llvm::StringRef;
 
 constexpr int oldest_architecture = 75;
-
-/// The names that Triton's signatures use.
-constexpr std::pair<std::string_view, DType> short_names[] = {
-    {"i1", int1},       {"u1", int1},       {"i8", int8},      {"i16", int16},    {"i32", int32},
-    {"i64", int64},     {"u8", uint8},      {"u16", uint16},   {"u32", uint32},   {"u64", uint64},
-    {"fp16", float16},  {"bf16", bfloat16}, {"fp32", float32}, {"fp64", float64}, {"fp8e4nv", float8e4nv},
-    {"fp8e5", float8e5}};
 
 template <class... A>
 [[noreturn]] void refuse(std::string_view pattern, const A&... arguments) {
@@ -47,13 +41,11 @@ std::optional<Const> try_to_evaluate(std::string_view text) {
 
 PointerTo parse_pointer(const std::string& text) {
   const std::string element = text.substr(1);
-  for (const auto& [name, dtype] : short_names) {
-    if (element == name || element == to_string(dtype)) return {dtype};
-  }
+  if (const std::optional<DType> dtype = element_named(element)) return {*dtype};
   const std::optional<Const> value = try_to_evaluate(element.starts_with("tl.") ? element : "tl." + element);
   if (value && std::holds_alternative<DType>(value->variant())) return {value->as<DType>()};
   refuse("'{}' is not a pointer to one of {}", text,
-         joined(short_names, [](const auto& entry) { return entry.first; }));
+         joined(short_dtype_names, [](const auto& entry) { return entry.first; }));
 }
 
 Given parse_value(const std::string& name, const std::string& text) {

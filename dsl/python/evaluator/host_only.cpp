@@ -35,7 +35,7 @@ bool catches_more(const Node& statement) {
   });
 }
 
-bool is_definition(const Node& node) {
+bool is_function_or_import(const Node& node) {
   return node.kind == Syntax::function || node.kind == Syntax::import || node.kind == Syntax::import_from;
 }
 
@@ -47,11 +47,11 @@ void forget_from(const Node& statement, std::size_t first, const std::string& wh
   bool has_alternative = false;
   for (const Node& handler : llvm::drop_begin(statement.children, 3)) {
     forget(handler, why);
-    has_alternative |= llvm::any_of(handler[1].children, is_definition);
+    has_alternative |= llvm::any_of(handler[1].children, is_function_or_import);
   }
   // If no handler defines others, whoever uses the body's functions and imports must be on the path that has them.
   for (const Node& inner : statement[0].children) {
-    if (!has_alternative && is_definition(inner)) execute(inner);
+    if (!has_alternative && is_function_or_import(inner)) execute(inner);
   }
 }
 

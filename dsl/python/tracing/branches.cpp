@@ -30,11 +30,7 @@ ir::Value open_region() {
 class Join {
  public:
   Join(const Value& condition, Path taken, Path other) : paths_{std::move(taken), std::move(other)} {
-    point_here();
-    const Tensor flag = to_tensor(condition);
-    if (flag.numel() != 1)
-      refuse("a condition must be a scalar, but this is {}. Reduce it, or use tl.where", condition);
-    op_.operands = {as_value(tl::reshape(flag, {}).to(int1))};
+    op_.operands = {as_value(to_condition(condition))};
   }
 
   Path finish() {
@@ -75,18 +71,14 @@ class Join {
   }
 
   /// A value that matters on one side only. The other gives zeros in its place.
-  Value lift(const Value& value, int side) {
-    const Step step;
-    if (const auto* tuple = value.as<Sequence>()) {
-      Values items;
-      for (const Value& item : tuple->items) items.push_back(lift(item, side));
-      return make_sequence(tuple->kind, std::move(items), tuple->type);
-    }
-    if (!value.is<RunTime>() || to_ir(value) < paths_[side].first_value) return value;
-    std::array<ir::Value, 2> values{};
-    values[side] = to_ir(value);
-    values[1 - side] = as_value(tl::zeros_like(to_tensor(value)));
-    return add_result(values);
+  Value lift(const Value& whole, int side) {
+    return map_run_time(whole, [&](const Value& value) {
+      if (to_ir(value) < paths_[side].first_value) return value;
+      std::array<ir::Value, 2> values{};
+      values[side] = to_ir(value);
+      values[1 - side] = as_value(tl::zeros_like(to_tensor(value)));
+      return add_result(values);
+    });
   }
 
   Names merge_locals() {
@@ -132,7 +124,7 @@ class Join {
 /// The state as a block ends, once the regions that its early returns opened are closed.
 Path close_block(Flow flow, std::size_t early_returns_before, Names locals) {
   Frame& here = frame();
-  if (flow == Flow::break_ || flow == Flow::continue_) give_up("Triton has no `break` or `continue` at run time");
+  check_stays_inside(flow);
   Path path{std::move(locals)};
   if (flow == Flow::return_ && !here.is_kernel) path = {{}, true, here.result};
   for (; here.early_returns.size() > early_returns_before; here.early_returns.pop_back()) {

@@ -6,15 +6,6 @@
 namespace tegula::python {
 namespace {
 
-/// The value, with each run-time value in it replaced.
-Value map_run_time(const Value& value, const std::function<Value(const Value&)>& replace) {
-  const auto* tuple = value.as<Sequence>();
-  if (!tuple || !holds_run_time(value)) return value.is<RunTime>() ? replace(value) : value;
-  Values items;
-  for (const Value& item : tuple->items) items.push_back(map_run_time(item, replace));
-  return make_sequence(tuple->kind, std::move(items), tuple->type);
-}
-
 /// Whether they have the same constants, and run-time values of the same types in the same places.
 bool is_alike(const Value& a, const Value& b) {
   if (a.is<RunTime>() && b.is<RunTime>()) return type_of(to_ir(a)) == type_of(to_ir(b));
@@ -47,11 +38,13 @@ class Carried {
     ++frame().open_loops;
     const Flow flow = execute(body);
     --frame().open_loops;
-    if (flow == Flow::break_ || flow == Flow::continue_) give_up("Triton has no `break` or `continue` at run time");
+    check_stays_inside(flow);
     point_here();
-    // If every path ends the program, the body leaves no names.
-    if (flow == Flow::return_) locals_ = outside_;
-    if (flow != Flow::return_) std::erase_if(names_, [&](const Name& name) { return !write(name); });
+    if (flow == Flow::return_) {
+      locals_ = outside_;  // every path ends the program, so the body leaves no names
+    } else {
+      std::erase_if(names_, [&](const Name& name) { return !write(name); });
+    }
   }
 
   void finish() {
@@ -118,11 +111,7 @@ Flow trace_while(const Node& statement) {
   point_here();
   for (tl::detail::Loop loop; loop.next();) {
     carried.read();
-    const Value condition = evaluate(statement[0]);
-    point_here();
-    const Tensor flag = to_tensor(condition);
-    if (flag.numel() != 1) refuse("a condition must be a scalar, but this is {}. Reduce it", condition);
-    loop.test(flag);
+    loop.test(to_condition(evaluate(statement[0])));
     carried.trace_body(statement[1]);
   }
   carried.finish();

@@ -40,6 +40,25 @@ std::string spell_type(RunTime value) {
   return evaluator().is_tracing() && value.trace == evaluator().trace ? to_string(type_of(value.id)) : "tensor";
 }
 
+Tensor to_condition(const Value& value) {
+  point_here();
+  const Tensor flag = to_tensor(value);
+  if (flag.numel() != 1) refuse("a condition must be a scalar, but this is {}. Reduce it, or use tl.where", value);
+  return tl::reshape(flag, {}).to(int1);
+}
+
+Value map_run_time(const Value& value, const std::function<Value(const Value&)>& replace) {
+  const auto* tuple = value.as<Sequence>();
+  if (!tuple || !holds_run_time(value)) return value.is<RunTime>() ? replace(value) : value;
+  Values items;
+  for (const Value& item : tuple->items) items.push_back(map_run_time(item, replace));
+  return make_sequence(tuple->kind, std::move(items), tuple->type);
+}
+
+void check_stays_inside(Flow flow) {
+  if (flow == Flow::break_ || flow == Flow::continue_) give_up("Triton has no `break` or `continue` at run time");
+}
+
 Values as_items(const Value& value) { return value.is<Sequence>() ? items_of(value) : Values{value}; }
 
 int to_int(const Value& value) { return to_width<int>(value); }

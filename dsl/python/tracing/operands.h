@@ -8,6 +8,7 @@
 #include "dsl/language/trace.h"
 #include "dsl/python/evaluator/evaluator.h"
 #include "dsl/python/evaluator/natives.h"
+#include "dsl/python/evaluator/syntax_walk.h"
 
 namespace tegula::python {
 
@@ -20,6 +21,12 @@ ir::Value to_ir(const Value& value);
 Value from_ir(ir::Value value);
 inline Tensor to_tensor(const Value& value) { return as_tensor(to_ir(value)); }
 inline Value from_tensor(const Tensor& tensor) { return from_ir(as_value(tensor)); }
+/// A scalar to branch or loop on.
+Tensor to_condition(const Value& value);
+/// The value, with each run-time value in it replaced.
+Value map_run_time(const Value& value, const std::function<Value(const Value&)>& replace);
+/// Refuses a `break` or a `continue` that would leave a run-time branch or loop.
+void check_stays_inside(Flow flow);
 /// A tuple's items, or else the one value.
 Values as_items(const Value& value);
 int to_int(const Value& value);
