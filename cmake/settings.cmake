@@ -17,6 +17,7 @@ add_link_options(LINKER:--as-needed)
 function(tegula_add_layer name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
   add_library(${name} STATIC ${sources})
+  set_target_properties(${name} PROPERTIES CXX_VISIBILITY_PRESET hidden)  # but for what the public headers declare
   target_compile_features(${name} PUBLIC cxx_std_20)
   target_include_directories(${name} PUBLIC ${PROJECT_SOURCE_DIR}/include)
   target_link_libraries(${name} PRIVATE tegula_internals)

@@ -90,4 +90,11 @@ Array Array::zeros(DType dtype, const Shape& shape, Device device) {
   return array;
 }
 
+Array Array::adopt(const View& view, std::shared_ptr<void> owner) {
+  Array array;
+  array.View::operator=(view);
+  array.memory_ = std::move(owner);
+  return array;
+}
+
 }  // namespace tegula

@@ -131,7 +131,7 @@ class Timer {
 };
 
 /// One candidate's times.
-struct Trial {
+struct Runs {
   Candidate* candidate;
   std::vector<float> times{};
 
@@ -149,32 +149,32 @@ struct Trial {
 };
 
 /// The candidates take turns, so that a GPU that slows as it heats up favours none. One that cannot launch drops out.
-void run_trials(std::vector<Trial>& trials, Timer& timer) {
-  while (llvm::any_of(trials, std::mem_fn(&Trial::needs_more))) {
-    for (Trial& trial : trials) {
+void run_trials(std::vector<Runs>& trials, Timer& timer) {
+  while (llvm::any_of(trials, std::mem_fn(&Runs::needs_more))) {
+    for (Runs& trial : trials) {
       try {
         if (trial.needs_more()) trial.times.push_back(timer.time(*trial.candidate));
       } catch (const Unfit& reason) {
         trial.candidate->unfit = reason.what();
       }
     }
-    llvm::erase_if(trials, [](const Trial& trial) { return !trial.candidate->unfit.empty(); });
+    llvm::erase_if(trials, [](const Runs& trial) { return !trial.candidate->unfit.empty(); });
   }
 }
 
 /// A long kernel runs at the GPU's limit of power, where a config that needs less of it gets a faster clock. Taking
 /// turns hides that. So the best few each run for two stretches, of which the second halves count.
-void run_finals(std::vector<Trial>& trials, Timer& timer) {
-  std::ranges::sort(trials, {}, &Trial::median);
+void run_finals(std::vector<Runs>& trials, Timer& timer) {
+  std::ranges::sort(trials, {}, &Runs::median);
   const float best = trials.front().median();
-  llvm::erase_if(trials, [&](const Trial& trial) { return trial.median() > best * finalists_margin; });
+  llvm::erase_if(trials, [&](const Runs& trial) { return trial.median() > best * finalists_margin; });
   if (trials.size() > most_finalists) trials.resize(most_finalists);
   if (trials.size() == 1 || best < least_milliseconds_for_finals || best > milliseconds_per_stretch) return;
 
   const int runs = static_cast<int>(milliseconds_per_stretch / best) + 1;
-  for (Trial& trial : trials) trial.times.resize(1);
+  for (Runs& trial : trials) trial.times.resize(1);
   for (int stretch = 0; stretch < 2; ++stretch, std::ranges::reverse(trials)) {
-    for (Trial& trial : trials) {
+    for (Runs& trial : trials) {
       for (int run = 0; run < runs; ++run) {
         const float time = timer.time(*trial.candidate);
         if (2 * run >= runs) trial.times.push_back(time);
@@ -189,7 +189,7 @@ const Candidate* find_fastest(const Interface& kernel, std::vector<Candidate>& c
                               void* stream) {
   const Snapshot snapshot(kernel, candidates, stream);
   Timer timer(snapshot, device, stream);
-  std::vector<Trial> trials;
+  std::vector<Runs> trials;
   for (Candidate& candidate : candidates) {
     if (candidate.variant) trials.push_back({&candidate});
   }
@@ -201,7 +201,7 @@ const Candidate* find_fastest(const Interface& kernel, std::vector<Candidate>& c
     throw;
   }
   snapshot.finish();
-  return trials.empty() ? nullptr : std::ranges::min_element(trials, {}, &Trial::median)->candidate;
+  return trials.empty() ? nullptr : std::ranges::min_element(trials, {}, &Runs::median)->candidate;
 }
 
 }  // namespace tegula

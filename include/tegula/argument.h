@@ -13,6 +13,7 @@
 #include <string_view>
 #include <vector>
 
+#pragma GCC visibility push(default)
 namespace tegula {
 
 /// One value given to a launch. It refers to strings, shapes and tuples without copying them, so it lasts only for the
@@ -142,3 +143,4 @@ constexpr detail::Name operator""_a(const char* name, std::size_t size) { return
 }  // namespace literals
 
 }  // namespace tegula
+#pragma GCC visibility pop

@@ -12,6 +12,7 @@
 #include <span>
 #include <vector>
 
+#pragma GCC visibility push(default)
 namespace tegula {
 
 /// Elements that lie one after another in row-major order, in memory that something else owns.
@@ -98,9 +99,12 @@ class Array : public View {
   }
 
   static Array zeros(DType dtype, const Shape& shape, Device device = Device::automatic());
+  /// A view's own elements, which last as long as `owner`.
+  static Array adopt(const View& view, std::shared_ptr<void> owner);
 
  private:
   std::shared_ptr<void> memory_;
 };
 
 }  // namespace tegula
+#pragma GCC visibility pop

@@ -10,6 +10,7 @@
 #include <variant>
 #include <vector>
 
+#pragma GCC visibility push(default)
 namespace tegula {
 
 /// The type of `tl::none`, Python's None.
@@ -106,3 +107,4 @@ inline constexpr double inf = std::numeric_limits<double>::infinity();
 }  // namespace language
 
 }  // namespace tegula
+#pragma GCC visibility pop

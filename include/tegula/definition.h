@@ -16,6 +16,7 @@
 #include <variant>
 #include <vector>
 
+#pragma GCC visibility push(default)
 namespace tegula {
 
 /// Values for parameters, `num_warps` and `num_stages`: `{"BLOCK"_a = 2048, "num_warps"_a = 8}`.
@@ -47,6 +48,11 @@ struct Tuning {
   std::vector<std::string> key{};
   /// If given, it gets the configs and the arguments, once for each key, and gives the configs to try instead.
   std::function<std::vector<Config>(std::vector<Config>, const Arguments&)> prune{};
+  /// Integer parameters that count towards the key by the next power of two, so that lengths 1 to 4096 tune 13 times.
+  std::vector<std::string> bucketed{};
+  /// If given, tuning fails unless all the configs write the same: integers exactly, and floats to within this
+  /// fraction of the array's largest magnitude.
+  std::optional<double> check{};
 };
 
 /// Computes a parameter from the other arguments, at each launch. For a Tensor, an integer is int32 if it fits.
@@ -144,3 +150,4 @@ Definition define(const char* name, std::string_view declarations, void (*body)(
 }  // namespace detail
 
 }  // namespace tegula
+#pragma GCC visibility pop

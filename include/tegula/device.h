@@ -7,6 +7,7 @@
 #include <type_traits>
 #include <vector>
 
+#pragma GCC visibility push(default)
 namespace tegula {
 
 struct DeviceProperties {
@@ -71,3 +72,4 @@ class Stream {
 };
 
 }  // namespace tegula
+#pragma GCC visibility pop

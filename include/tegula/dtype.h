@@ -6,6 +6,7 @@
 #include <type_traits>
 #include <vector>
 
+#pragma GCC visibility push(default)
 namespace tegula {
 
 /// The type of one element: a boolean, an integer, a float, or a pointer to one of those.
@@ -116,3 +117,4 @@ constexpr DType pointer_type(DType element) { return element.pointer(); }
 }  // namespace language
 
 }  // namespace tegula
+#pragma GCC visibility pop

@@ -2,6 +2,7 @@
 
 #include <stdexcept>
 
+#pragma GCC visibility push(default)
 namespace tegula {
 
 namespace detail {
@@ -33,3 +34,4 @@ class InternalError : public std::logic_error {
 };
 
 }  // namespace tegula
+#pragma GCC visibility pop

@@ -6,12 +6,14 @@
 #include <array>
 #include <concepts>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <span>
 #include <string>
 #include <utility>
 #include <vector>
 
+#pragma GCC visibility push(default)
 namespace tegula {
 
 namespace detail {
@@ -93,6 +95,8 @@ class Kernel {
   /// This kernel, compiled once for all values and alignments of these parameters.
   [[nodiscard]] Kernel do_not_specialize(const std::vector<std::string>& names) const;
 
+  /// What `autotune` was given, or what the kernel's file asks for. To change a part, edit it and autotune again.
+  [[nodiscard]] Tuning tuning() const;
   /// The names of the parameters, in order.
   [[nodiscard]] std::vector<std::string> parameters() const;
 
@@ -110,26 +114,40 @@ class Kernel {
 
     template <class... A>
     const Config& operator()(const A&... arguments) const {
-      const auto call = [](const void* grid, const Arguments& all) -> Grid {
-        return (*static_cast<const F*>(grid))(all);
-      };
-      return kernel_.launch({&grid_, call}, detail::listed(arguments...));
+      return kernel_.launch(grid(), detail::listed(arguments...));
+    }
+
+    /// Compiles and tunes as that launch would, but leaves it out.
+    template <class... A>
+    const Config& warm_up(const A&... arguments) const {
+      return kernel_.warm_up(grid(), detail::listed(arguments...));
     }
 
    private:
+    detail::GridFunction grid() const {
+      return {&grid_,
+              [](const void* grid, const Arguments& all) -> Grid { return (*static_cast<const F*>(grid))(all); }};
+    }
+
     const Kernel& kernel_;
     F grid_;
   };
 
   detail::Dispatcher& dispatcher() const;
   const Config& launch(detail::GridFunction grid, std::span<const NamedArgument> arguments) const;
+  const Config& warm_up(detail::GridFunction grid, std::span<const NamedArgument> arguments) const;
   std::string emit_named(const EmitOptions& options, std::span<const NamedArgument> arguments) const;
 
   const Kernel& (*make_)() = nullptr;
   std::shared_ptr<detail::Dispatcher> dispatcher_;
 };
 
+/// Gets many launches ready at once, by calling the function twice. The first time its launches do nothing, and all
+/// that they need is then compiled in parallel. The second time they tune and run, as usual.
+void warm_up(const std::function<void()>& launches);
+
 }  // namespace tegula
+#pragma GCC visibility pop
 
 /// `TL_KERNEL(name, parameters...) { body }` defines a Kernel. A `Tensor` parameter is known at run time, a
 /// `std::vector<Tensor>` is a tuple of those, and any other is a compile-time constant.

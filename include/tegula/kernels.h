@@ -10,6 +10,7 @@
 #include <cstdint>
 #include <optional>
 
+#pragma GCC visibility push(default)
 namespace tegula::kernels {
 
 struct Options {
@@ -74,3 +75,4 @@ void sol_attention(const SolAttention& settings, const View& q, const View& k, c
 std::size_t sol_attention_workspace_bytes(const View& q);
 
 }  // namespace tegula::kernels
+#pragma GCC visibility pop

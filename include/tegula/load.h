@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#pragma GCC visibility push(default)
 namespace tegula {
 
 struct LoadOptions {
@@ -27,3 +28,4 @@ struct LoadOptions {
 [[nodiscard]] Kernel load_source(std::string_view source, std::string_view name, const LoadOptions& options = {});
 
 }  // namespace tegula
+#pragma GCC visibility pop

@@ -2,7 +2,10 @@
 #pragma once
 
 #include <tegula/array.h>
+#include <tegula/bundle.h>
+#include <tegula/cache.h>
 #include <tegula/device.h>
+#include <tegula/events.h>
 #include <tegula/kernel.h>
 #include <tegula/kernels.h>
 #include <tegula/language.h>

@@ -8,6 +8,7 @@
 #include <initializer_list>
 #include <string_view>
 
+#pragma GCC visibility push(default)
 namespace tegula {
 
 class Operand;
@@ -138,3 +139,4 @@ inline constexpr All all;
 }  // namespace language
 
 }  // namespace tegula
+#pragma GCC visibility pop

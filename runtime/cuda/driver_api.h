@@ -23,6 +23,7 @@ inline constexpr Status assertion_failed = 710;
 inline constexpr int api_version = 12000;
 
 enum class DeviceAttribute { multiprocessors = 16, l2_bytes = 38, major = 75, minor = 76 };
+enum class CaptureMode { global, thread_local_, relaxed };
 enum class KernelAttribute { max_dynamic_shared_bytes = 8 };
 
 /// X(name, parameters...). Each returns a Status.
@@ -48,6 +49,7 @@ enum class KernelAttribute { max_dynamic_shared_bytes = 8 };
   X(cuStreamGetCtx, StreamHandle stream, ContextHandle* context)                                                \
   X(cuStreamIsCapturing, StreamHandle stream, int* capturing)                                                   \
   X(cuStreamSynchronize, StreamHandle stream)                                                                   \
+  X(cuThreadExchangeStreamCaptureMode, CaptureMode* mode)                                                       \
   X(cuEventCreate, EventHandle* event, unsigned flags)                                                          \
   X(cuEventDestroy, EventHandle event)                                                                          \
   X(cuEventRecord, EventHandle event, StreamHandle stream)                                                      \

@@ -11,6 +11,7 @@ namespace tegula::emulator {
 namespace {
 
 thread_local std::vector<Context*> context_stack;
+thread_local CaptureMode capture_mode = CaptureMode::global;
 
 // The null stream is the legacy one. 1 and 2 are CU_STREAM_LEGACY and CU_STREAM_PER_THREAD.
 bool is_legacy(StreamHandle stream) { return reinterpret_cast<std::uintptr_t>(stream) <= 1; }
@@ -146,6 +147,8 @@ void cuStreamSynchronize(StreamHandle stream) {
   check_stream(stream);
   synchronize();
 }
+
+void cuThreadExchangeStreamCaptureMode(CaptureMode* mode) { std::swap(*mode, capture_mode); }
 
 void cuEventCreate(EventHandle* event, unsigned) { *event = gpu().events.create({current_context()}); }
 

@@ -6,6 +6,7 @@
 namespace tegula::emulator {
 
 using cuda::Address;
+using cuda::CaptureMode;
 using cuda::ContextHandle;
 using cuda::DeviceAttribute;
 using cuda::EventHandle;

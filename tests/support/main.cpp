@@ -35,6 +35,7 @@ bool choose(std::string_view flag) {
 
 int run_tests() {
   setenv("TEGULA_DEVICE", chosen == Backend::interpreter ? "cpu" : "cuda", 1);
+  setenv("TEGULA_CACHE_MB", "0", 1);  // a test of the cache gives it a folder of its own
   if (chosen == Backend::emulator) {
     setenv("TEGULA_CUDA_DRIVER", TEGULA_EMULATOR_LIBRARY, 1);
     setenv("TEGULA_NVRTC", TEGULA_EMULATOR_LIBRARY, 1);

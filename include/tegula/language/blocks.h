@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#pragma GCC visibility push(default)
 namespace tegula::language {
 
 /// This program's place in the grid along axis 0, 1 or 2, as int32.
@@ -41,3 +42,4 @@ Tensor permute(const Operand& x, const std::vector<int>& dims);
 Tensor trans(const Operand& x, const std::vector<int>& dims = {});
 
 }  // namespace tegula::language
+#pragma GCC visibility pop

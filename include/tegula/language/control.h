@@ -6,6 +6,7 @@
 #include <iterator>
 #include <optional>
 
+#pragma GCC visibility push(default)
 namespace tegula::language {
 
 namespace detail {
@@ -81,6 +82,7 @@ detail::Range range(const Operand& stop);
 void return_(Location at = Location::current());
 
 }  // namespace tegula::language
+#pragma GCC visibility pop
 
 #define TEGULA_JOIN_TOKENS(a, b) a##b
 #define TEGULA_JOIN(a, b) TEGULA_JOIN_TOKENS(a, b)

@@ -3,6 +3,7 @@
 
 #include <tegula/tensor.h>
 
+#pragma GCC visibility push(default)
 namespace tegula::language::cuda {
 
 /// Nanoseconds on a clock that all programs share, as int64.
@@ -19,3 +20,4 @@ void gdc_wait(Location at = Location::current());
 void gdc_launch_dependents(Location at = Location::current());
 
 }  // namespace tegula::language::cuda
+#pragma GCC visibility pop

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#pragma GCC visibility push(default)
 namespace tegula::language {
 
 struct PrintOptions {
@@ -24,3 +25,4 @@ void device_assert(const Operand& condition, std::string_view message = {}, cons
 void static_print(std::string_view text);
 
 }  // namespace tegula::language
+#pragma GCC visibility pop

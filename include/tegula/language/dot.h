@@ -6,6 +6,7 @@
 #include <optional>
 #include <string_view>
 
+#pragma GCC visibility push(default)
 namespace tegula::language {
 
 struct DotOptions {
@@ -40,3 +41,4 @@ Tensor dot_scaled(const Operand& a, const Operand& a_scale, std::string_view a_f
                   const DotScaledOptions& options = {});
 
 }  // namespace tegula::language
+#pragma GCC visibility pop

@@ -11,6 +11,7 @@
 #include <tuple>
 #include <vector>
 
+#pragma GCC visibility push(default)
 namespace tegula::language {
 
 /// Runs PTX on `pack` elements of each argument at a time, and gives a block of each dtype. In the text `$0`, `$1` and
@@ -57,3 +58,4 @@ auto map_elementwise(F&& function, const Operand& first, const Rest&... rest) {
 }
 
 }  // namespace tegula::language
+#pragma GCC visibility pop

@@ -6,6 +6,7 @@
 #include <concepts>
 #include <string_view>
 
+#pragma GCC visibility push(default)
 namespace tegula::language {
 
 /// Gives x, promising that each run of consecutive values starts at a multiple of `values[i]` along dimension i.
@@ -27,3 +28,4 @@ void assume(const Operand& condition);
 void static_assert_(bool condition, std::string_view message = {}, Location at = Location::current());
 
 }  // namespace tegula::language
+#pragma GCC visibility pop

@@ -37,6 +37,7 @@
 #define TEGULA_LIBDEVICE_OF_FOUR(X) X(norm4d) X(rnorm4d)
 // clang-format on
 
+#pragma GCC visibility push(default)
 namespace tegula::language::libdevice {
 
 /// Calls a function by its name.
@@ -61,3 +62,4 @@ TEGULA_LIBDEVICE_OF_FOUR(TEGULA_DECLARE)
 #undef TEGULA_DECLARE
 
 }  // namespace tegula::language::libdevice
+#pragma GCC visibility pop

@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <type_traits>
 
+#pragma GCC visibility push(default)
 namespace tegula::language {
 
 struct ExtremumOptions {
@@ -98,3 +99,4 @@ template <std::integral A, std::integral B>
 }
 
 }  // namespace tegula::language
+#pragma GCC visibility pop

@@ -5,6 +5,7 @@
 
 #include <string_view>
 
+#pragma GCC visibility push(default)
 namespace tegula::language {
 
 struct LoadOptions {
@@ -59,3 +60,4 @@ Tensor atomic_cas(const Operand& pointer, const Operand& expected, const Operand
 void debug_barrier(Location at = Location::current());
 
 }  // namespace tegula::language
+#pragma GCC visibility pop

@@ -6,6 +6,7 @@
 #include <array>
 #include <utility>
 
+#pragma GCC visibility push(default)
 namespace tegula::language {
 
 inline constexpr int philox_rounds = 10;
@@ -32,3 +33,4 @@ Tensor uint_to_uniform_float(const Operand& x);
 std::pair<Tensor, Tensor> pair_uniform_to_normal(const Operand& u1, const Operand& u2);
 
 }  // namespace tegula::language
+#pragma GCC visibility pop

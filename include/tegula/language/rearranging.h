@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <utility>
 
+#pragma GCC visibility push(default)
 namespace tegula::language {
 
 struct SortOptions {
@@ -32,3 +33,4 @@ Tensor topk(const Operand& x, std::int64_t k, int dim = -1);
 Tensor bitonic_merge(const Operand& x, int dim = -1, const SortOptions& options = {});
 
 }  // namespace tegula::language
+#pragma GCC visibility pop

@@ -12,6 +12,7 @@
 #include <utility>
 #include <vector>
 
+#pragma GCC visibility push(default)
 namespace tegula::language {
 
 /// The axis of a reduction, counted from the end if negative. `tl::none` stands for all axes.
@@ -121,3 +122,4 @@ auto associative_scan(const Tensor (&blocks)[N], int axis, F&& combine, const Sc
 }
 
 }  // namespace tegula::language
+#pragma GCC visibility pop

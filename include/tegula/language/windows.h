@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#pragma GCC visibility push(default)
 namespace tegula::language {
 
 /// A scalar for each dimension. Assigning to it assigns to each, so a traced loop can carry it.
@@ -84,3 +85,4 @@ Tensor load_tensor_descriptor(const TensorDescriptor& descriptor, const Scalars&
 void store_tensor_descriptor(const TensorDescriptor& descriptor, const Scalars& offsets, const Operand& value);
 
 }  // namespace tegula::language
+#pragma GCC visibility pop

@@ -1,0 +1,36 @@
+// The cache that keeps compiled kernels and tuning results from one process to the next.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#pragma GCC visibility push(default)
+namespace tegula {
+
+/// What a cache or a bundle holds for the kernels of one name on one architecture.
+struct StoredKernel {
+  std::string name;
+  /// 90 for sm_90.
+  int architecture = 0;
+  std::size_t variants = 0;
+  std::size_t tunings = 0;
+};
+
+struct CacheInfo {
+  /// Empty if there is none.
+  std::string folder;
+  /// Why new entries are not saved in the folder, if they are not.
+  std::string problem;
+  std::size_t bytes = 0;
+  std::size_t max_bytes = 0;
+  std::vector<StoredKernel> kernels;
+};
+
+CacheInfo cache_info();
+
+/// Removes the cache's entries, and nothing else from its folder. Kernels that are loaded stay so.
+void clear_cache();
+
+}  // namespace tegula
+#pragma GCC visibility pop
