@@ -1,8 +1,10 @@
 cmake_minimum_required(VERSION 3.22)
-project(tegula VERSION 0.1.0 LANGUAGES C CXX)  # C only because LLVM's package needs it
+project(tegula LANGUAGES CXX)
+set(PROJECT_VERSION 0.1.0)  # project(VERSION) would also give it to a parent project that has none
 
 option(TEGULA_BUILD_TOOLS "Build the tegula program" ${PROJECT_IS_TOP_LEVEL})
 option(TEGULA_BUILD_TESTS "Build the tests, the examples and the benchmark" ${PROJECT_IS_TOP_LEVEL})
+option(TEGULA_INSTALL "Add Tegula's install rules" ${PROJECT_IS_TOP_LEVEL})
 option(TEGULA_WARNINGS_AS_ERRORS "Fail on a compiler warning" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
@@ -11,19 +13,24 @@ endif()
 
 include(cmake/settings.cmake)
 include(cmake/dependencies.cmake)
+include(cmake/library.cmake)
 
-# Each of these knows only those before it.
-add_subdirectory(dsl)
-add_subdirectory(codegen)
-add_subdirectory(runtime)
-add_subdirectory(kernels)
-add_library(tegula::tegula ALIAS tegula_kernels)
+# Each layer knows only those before it.
+tegula_add_library(dsl codegen runtime kernels)
 
 if(TEGULA_BUILD_TOOLS OR TEGULA_BUILD_TESTS)
   add_subdirectory(tools)
 endif()
 
+if(TEGULA_INSTALL)
+  include(cmake/install.cmake)
+  if(PROJECT_IS_TOP_LEVEL)
+    include(cmake/packages.cmake)
+  endif()
+endif()
+
 if(TEGULA_BUILD_TESTS)
+  enable_language(C)
   enable_testing()
   add_subdirectory(tests)
   add_subdirectory(examples)

@@ -35,8 +35,6 @@ require_packages() {
   for package in "${packages[@]}"; do
     is_installed "$package" || missing+=("$package")
   done
-  # Newer LLVMs link zstd, which not every llvm-dev brings along.
-  is_installed llvm-dev || missing+=(libzstd-dev)
   ((${#missing[@]})) || return 0
 
   if ! command -v apt-get >/dev/null; then

@@ -20,7 +20,7 @@ add_library(tegula_formats STATIC
   formats/safetensors.cpp)
 target_include_directories(tegula_formats SYSTEM PRIVATE ${PNG_INCLUDE_DIRS})
 target_link_libraries(tegula_formats
-  PUBLIC tegula::tegula tegula_internals
+  PUBLIC tegula_layers tegula_internals
   PRIVATE ${png_libraries} nlohmann_json::nlohmann_json)
 
 add_executable(tegula_program
