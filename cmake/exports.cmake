@@ -3,8 +3,8 @@
 # Hidden visibility leaves out most private symbols, but not the standard library's templates, nor the two kinds below.
 # A script's wildcards cannot say "all of these but those", so it lists each name.
 
-# Functions and data that are not inline, and the types of exceptions.
-set(defined "[TDBR] (_ZN[KRO]*6tegula|tegula_)[A-Za-z0-9_]*\n|V _ZT[ISV]N6tegula[A-Za-z0-9_]*\n")
+# Functions and data that are not inline, the one template that is instantiated for users, and the types of exceptions.
+set(defined "([TDBR] _ZN[KRO]*6tegula|T tegula_|W _ZNK?6tegula11NarrowFloat|V _ZT[ISV]N6tegula)[A-Za-z0-9_]*\n")
 # Classes that a public header only names, which makes them visible.
 set(opaque "^_ZNK?6tegula(5Trace|6detail10Dispatcher|6detail4Site)")
 # The kernels are compiled as a user's are, with nothing hidden. Their private functions deal in problems and configs.
