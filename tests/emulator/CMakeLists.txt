@@ -1,10 +1,13 @@
 # One library stands in for both the CUDA driver and NVRTC.
 add_library(tegula_emulator MODULE
-  compiler.cpp control.cpp descriptor.cpp driver.cpp driver_kernels.cpp entry_points.cpp fiber.cpp global_memory.cpp
-  launch.cpp numbers.cpp nvrtc.cpp products.cpp program.cpp shared_memory.cpp tensor_cores.cpp)
+  capture.cpp compiler.cpp control.cpp descriptor.cpp driver.cpp driver_kernels.cpp entry_points.cpp fiber.cpp
+  global_memory.cpp launch.cpp numbers.cpp nvrtc.cpp products.cpp program.cpp shared_memory.cpp state.cpp tensor_cores.cpp)
 set_target_properties(tegula_emulator PROPERTIES CXX_VISIBILITY_PRESET hidden)
 target_include_directories(tegula_emulator PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(tegula_emulator PRIVATE tegula_runtime tegula_internals Threads::Threads ${CMAKE_DL_LIBS})
+if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=thread")
+  target_compile_options(tegula_emulator PRIVATE -fno-sanitize=thread)  # It cannot follow fibers.
+endif()
 set_property(SOURCE compiler.cpp PROPERTY COMPILE_DEFINITIONS
   TEGULA_HOST_COMPILER="${CMAKE_CXX_COMPILER}"
   TEGULA_STAND_IN_PRELUDE="${CMAKE_CURRENT_SOURCE_DIR}/device"

@@ -107,7 +107,7 @@ void build(const fs::path& source, const fs::path& object) {
 
 }  // namespace
 
-std::string compile(std::string_view source) {
+std::string compile(std::string_view source, int architecture) {
   const std::string kernel = without_prelude(source);
   const Heading heading = read_heading(kernel);
   if (const char* folder = std::getenv("TEGULA_EMULATOR_SOURCES")) {
@@ -120,7 +120,7 @@ std::string compile(std::string_view source) {
     write_file(stem + ".cpp", text);
     build(stem + ".cpp", stem + ".so");
   }
-  return concat(cubin_magic, stem, ".so", '\0');
+  return concat(cubin_magic, architecture, ":", stem, ".so", '\0');
 }
 
 }  // namespace tegula::emulator

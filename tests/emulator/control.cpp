@@ -1,24 +1,23 @@
 #include "tests/emulator/control.h"
 
-#include <cstdlib>
-
-#include "tests/emulator/gpu.h"
+#include "tests/emulator/state.h"
 
 namespace tegula::emulator {
 namespace {
 
-/// The GPU, locked until the end of the expression.
+/// The state, locked until the end of the expression.
 class Locked {
  public:
-  Gpu* operator->() const { return &gpu(); }
+  State* operator->() const { return &state(); }
 
  private:
-  std::lock_guard<std::mutex> lock_{gpu().mutex};
+  std::lock_guard<std::mutex> lock_{state().mutex};
 };
 
 Counters counters() {
   const Locked locked;
-  locked->counters.live_allocations = locked->memory.live_allocations();
+  locked->counters.live_allocations = 0;
+  for (const Gpu& gpu : locked->gpus) locked->counters.live_allocations += gpu.memory.live_allocations();
   return locked->counters;
 }
 
@@ -27,6 +26,20 @@ void reset() {
   locked->counters = {};
   locked->settings = {};
 }
+
+void set_capturing(void* stream, bool capturing) {
+  const Locked locked;
+  locked->settings.captured_stream = capturing ? stream : nullptr;
+  locked->settings.capturing_thread = std::this_thread::get_id();
+}
+
+void hurry_compiles() {
+  const Locked locked;
+  ++locked->hurries;
+  locked->hurried.notify_all();
+}
+
+void* create_context_on(int device) { return Locked()->contexts.create({device}); }
 
 void fail_launches(int count, int status) {
   const Locked locked;
@@ -37,26 +50,18 @@ void fail_launches(int count, int status) {
 constexpr Control control{
     .counters = counters,
     .reset = reset,
-    .set_capturing = [](void* stream, bool on) { Locked()->settings.captured_stream = on ? stream : nullptr; },
+    .set_capturing = set_capturing,
     .set_count_only = [](bool on) { Locked()->settings.count_only = on; },
     .fail_launches = fail_launches,
     .fail_compiles = [](int count) { Locked()->settings.compiles_to_fail = count; },
     .set_compile_delay = [](int milliseconds) { Locked()->settings.compile_delay_milliseconds = milliseconds; },
+    .hurry_compiles = hurry_compiles,
     .set_seed = [](unsigned seed) { Locked()->settings.seed = seed; },
-    .create_context = []() -> void* { return Locked()->contexts.create({}); },
+    .create_context = [] { return create_context_on(0); },
+    .create_context_on = create_context_on,
 };
 
 }  // namespace
-
-unsigned Settings::default_seed() {
-  const char* text = std::getenv("TEGULA_EMULATOR_SEED");
-  return text ? std::strtoul(text, nullptr, 10) : 0;
-}
-
-Gpu& gpu() {
-  static auto& instance = *new Gpu;  // Never destroyed: static objects free their memory at exit.
-  return instance;
-}
 
 }  // namespace tegula::emulator
 

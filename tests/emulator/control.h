@@ -1,4 +1,6 @@
 // What a test can see of the emulator and do to it. Reach it through `emulator()` in tests/support/backend.h.
+//
+// It has one GPU, of sm_90, unless TEGULA_EMULATOR_GPUS lists others when it is first used: "90,90:Another model,80".
 #pragma once
 
 #include <cstdint>
@@ -20,6 +22,7 @@ struct LaunchRecord {
   unsigned shared_bytes;
   void* stream;
   void* context;
+  int device;
 };
 
 /// What has happened since the last reset.
@@ -32,6 +35,8 @@ struct Counters {
   int live_allocations;
   /// Of a context, a stream or an event.
   int synchronizations;
+  /// Calls that failed because of a capture, and would have spoilt a real one.
+  int refusals_in_capture;
   /// In bytes, by one thread from or to global memory.
   int widest_load;
   int widest_store;
@@ -50,8 +55,8 @@ struct Control {
   Counters (*counters)();
   /// Zeroes the counters and undoes every setting below. The harness calls it before each test.
   void (*reset)();
-  /// While a stream is captured, synchronising, allocating, freeing, events and the legacy stream fail.
-  /// The captured work itself runs at once. One stream is captured at a time.
+  /// Captures a stream from this thread, in global mode. Then the driver refuses what capture.h lists, and events on
+  /// that stream. The captured work itself runs at once. One stream is captured at a time.
   void (*set_capturing)(void* stream, bool capturing);
   /// A launch is then checked and counted, but runs nothing and allocates nothing.
   void (*set_count_only)(bool count_only);
@@ -60,10 +65,13 @@ struct Control {
   void (*fail_compiles)(int count);
   /// Makes each compile last this much longer, so that parallel ones overlap even when their objects are cached.
   void (*set_compile_delay)(int milliseconds);
+  /// Ends the delays of the compiles that have begun.
+  void (*hurry_compiles)();
   /// Chooses the order of programs, warps and lanes. The default is TEGULA_EMULATOR_SEED, or 0.
   void (*set_seed)(unsigned seed);
-  /// A context other than the primary one, as a caller may have.
+  /// A context other than the primary one, as a caller may have, on the first GPU or on the one given.
   void* (*create_context)();
+  void* (*create_context_on)(int device);
 };
 
 }  // namespace tegula::emulator

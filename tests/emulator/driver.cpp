@@ -1,17 +1,19 @@
-// The device, contexts, memory, streams and events.
+// The devices, contexts, memory, streams and events.
 #include "tests/emulator/driver.h"
 
 #include <cstdio>
 #include <cstring>
 #include <vector>
 
-#include "tests/emulator/gpu.h"
+#include "tests/emulator/capture.h"
+#include "tests/emulator/state.h"
 
 namespace tegula::emulator {
 namespace {
 
+constexpr unsigned non_blocking_flag = 1;
+
 thread_local std::vector<Context*> context_stack;
-thread_local CaptureMode capture_mode = CaptureMode::global;
 
 // The null stream is the legacy one. 1 and 2 are CU_STREAM_LEGACY and CU_STREAM_PER_THREAD.
 bool is_legacy(StreamHandle stream) { return reinterpret_cast<std::uintptr_t>(stream) <= 1; }
@@ -19,15 +21,12 @@ bool is_default(StreamHandle stream) { return reinterpret_cast<std::uintptr_t>(s
 
 void* to_pointer(Address address) { return reinterpret_cast<void*>(address); }  // NOLINT(performance-no-int-to-ptr)
 
-void refuse_in_capture(const char* action) {
-  if (!gpu().settings.captured_stream) return;
-  throw Failure(Code::capture_unsupported, action, " is not permitted while a stream is capturing");
+void synchronize() {
+  check_capture_mode("synchronising");
+  ++state().counters.synchronizations;
 }
 
-void synchronize() {
-  refuse_in_capture("synchronising");
-  ++gpu().counters.synchronizations;
-}
+GlobalMemory& current_memory() { return state().gpu(current_context()->device).memory; }
 
 }  // namespace
 
@@ -37,58 +36,45 @@ Context* current_context() {
 }
 
 Context* context_of(StreamHandle stream) {
-  return is_default(stream) ? current_context() : gpu().streams[stream].context;
+  return is_default(stream) ? current_context() : state().streams[stream].context;
 }
 
 void check_stream(StreamHandle stream) {
-  context_of(stream);
-  if (is_legacy(stream) && gpu().settings.captured_stream) {
-    throw Failure(Code::capture_implicit, "the legacy stream cannot be used while a stream is capturing");
-  }
+  const Context* context = context_of(stream);
+  if (is_legacy(stream)) check_legacy_stream(context);
 }
 
-void check_device(int device) {
-  if (device != 0) throw Failure(Code::invalid_device, "invalid device ordinal");
-}
+void cuInit(unsigned) { state().initialized = true; }
 
-void cuInit(unsigned) { gpu().initialized = true; }
-
-void cuDeviceGetCount(int* count) { *count = 1; }
+void cuDeviceGetCount(int* count) { *count = static_cast<int>(state().gpus.size()); }
 
 void cuDeviceGetName(char* name, int capacity, int device) {
-  check_device(device);
-  std::snprintf(name, capacity, "Tegula emulator");
+  std::snprintf(name, capacity, "%s", state().gpu(device).model.c_str());
 }
 
 void cuDeviceGetAttribute(int* value, DeviceAttribute attribute, int device) {
-  check_device(device);
+  const Gpu& gpu = state().gpu(device);
   switch (attribute) {
     case DeviceAttribute::multiprocessors: *value = multiprocessors; return;
     case DeviceAttribute::l2_bytes: *value = l2_bytes; return;
-    case DeviceAttribute::major: *value = 9; return;
-    case DeviceAttribute::minor: *value = 0; return;
+    case DeviceAttribute::major: *value = gpu.architecture / 10; return;
+    case DeviceAttribute::minor: *value = gpu.architecture % 10; return;
   }
   throw Failure(Code::invalid_value, "unknown device attribute ", static_cast<int>(attribute));
 }
 
 void cuDeviceTotalMem(std::size_t* bytes, int device) {
-  check_device(device);
+  state().gpu(device);
   *bytes = memory_bytes;
 }
 
-void cuDevicePrimaryCtxRetain(ContextHandle* context, int device) {
-  check_device(device);
-  *context = gpu().primary_context;
-}
+void cuDevicePrimaryCtxRetain(ContextHandle* context, int device) { *context = state().gpu(device).primary_context; }
 
 void cuCtxGetCurrent(ContextHandle* context) { *context = context_stack.empty() ? nullptr : context_stack.back(); }
 
-void cuCtxGetDevice(int* device) {
-  current_context();
-  *device = 0;
-}
+void cuCtxGetDevice(int* device) { *device = current_context()->device; }
 
-void cuCtxPushCurrent(ContextHandle context) { context_stack.push_back(&gpu().contexts[context]); }
+void cuCtxPushCurrent(ContextHandle context) { context_stack.push_back(&state().contexts[context]); }
 
 void cuCtxPopCurrent(ContextHandle* context) {
   Context* popped = current_context();
@@ -97,21 +83,22 @@ void cuCtxPopCurrent(ContextHandle* context) {
 }
 
 void cuCtxSynchronize() {
-  current_context();
+  check_context_not_captured(current_context(), "synchronising the context");
   synchronize();
 }
 
 void cuMemAlloc(Address* address, std::size_t bytes) {
-  current_context();
-  refuse_in_capture("allocating");
-  *address = gpu().memory.allocate(bytes);
-  ++gpu().counters.allocations;
+  GlobalMemory& memory = current_memory();
+  check_capture_mode("allocating");
+  *address = memory.allocate(bytes);
+  ++state().counters.allocations;
 }
 
 void cuMemFree(Address address) {
-  current_context();
-  refuse_in_capture("freeing");
-  if (address != 0) gpu().memory.free(address);
+  GlobalMemory& current = current_memory();
+  check_capture_mode("freeing");
+  GlobalMemory* holder = state().memory_at(address);
+  if (address != 0) (holder ? *holder : current).free(address);
 }
 
 void cuMemcpyAsync(Address to, Address from, std::size_t bytes, StreamHandle stream) {
@@ -119,7 +106,9 @@ void cuMemcpyAsync(Address to, Address from, std::size_t bytes, StreamHandle str
   check_stream(stream);
   if (bytes == 0) return;
   for (const Address address : {to, from}) {
-    if (address == 0 || gpu().memory.is_device_address(address)) gpu().memory.check_range(address, bytes);
+    if (const GlobalMemory* memory = address ? state().memory_at(address) : &current_memory()) {
+      memory->check_range(address, bytes);
+    }
   }
   std::memmove(to_pointer(to), to_pointer(from), bytes);
 }
@@ -128,49 +117,49 @@ void cuMemsetD8Async(Address to, unsigned char value, std::size_t bytes, StreamH
   current_context();
   check_stream(stream);
   if (bytes == 0) return;
-  gpu().memory.check_range(to, bytes);
+  state().gpu(context_of(stream)->device).memory.check_range(to, bytes);
   std::memset(to_pointer(to), value, bytes);
 }
 
-void cuStreamCreate(StreamHandle* stream, unsigned) { *stream = gpu().streams.create({current_context()}); }
+void cuStreamCreate(StreamHandle* stream, unsigned flags) {
+  *stream = state().streams.create({current_context(), (flags & non_blocking_flag) == 0});
+}
 
-void cuStreamDestroy(StreamHandle stream) { gpu().streams.destroy(stream); }
+void cuStreamDestroy(StreamHandle stream) {
+  if (stream == state().settings.captured_stream) state().settings.captured_stream = nullptr;
+  state().streams.destroy(stream);
+}
 
 void cuStreamGetCtx(StreamHandle stream, ContextHandle* context) { *context = context_of(stream); }
 
-void cuStreamIsCapturing(StreamHandle stream, int* capturing) {
-  check_stream(stream);
-  *capturing = stream != nullptr && stream == gpu().settings.captured_stream;
-}
-
 void cuStreamSynchronize(StreamHandle stream) {
   check_stream(stream);
+  check_stream_not_captured(stream, "synchronising");
   synchronize();
 }
 
-void cuThreadExchangeStreamCaptureMode(CaptureMode* mode) { std::swap(*mode, capture_mode); }
+void cuEventCreate(EventHandle* event, unsigned) { *event = state().events.create({current_context()}); }
 
-void cuEventCreate(EventHandle* event, unsigned) { *event = gpu().events.create({current_context()}); }
-
-void cuEventDestroy(EventHandle event) { gpu().events.destroy(event); }
+void cuEventDestroy(EventHandle event) { state().events.destroy(event); }
 
 void cuEventRecord(EventHandle event, StreamHandle stream) {
-  refuse_in_capture("recording an event");
-  if (gpu().events[event].context != context_of(stream)) {
+  check_stream(stream);
+  check_stream_not_captured(stream, "recording an event");
+  if (state().events[event].context != context_of(stream)) {
     throw Failure(Code::invalid_handle, "the event and the stream belong to different contexts");
   }
-  gpu().events[event].step = gpu().steps;
+  state().events[event].step = state().steps;
 }
 
 void cuEventSynchronize(EventHandle event) {
-  gpu().events[event];
+  state().events[event];
   synchronize();
 }
 
 void cuEventElapsedTime(float* milliseconds, EventHandle start, EventHandle end) {
-  refuse_in_capture("reading an event");
-  const std::int64_t first = gpu().events[start].step;
-  const std::int64_t last = gpu().events[end].step;
+  check_capture_mode("reading an event");
+  const std::int64_t first = state().events[start].step;
+  const std::int64_t last = state().events[end].step;
   if (first < 0 || last < 0) throw Failure(Code::invalid_handle, "the event was never recorded");
   *milliseconds = static_cast<float>(static_cast<double>(last - first) * milliseconds_per_step);
 }

@@ -1,4 +1,4 @@
-// The driver's functions. Each runs with the GPU locked, and throws Failure where the real one returns an error.
+// The driver's functions. Each runs with the state locked, and throws Failure where the real one returns an error.
 #pragma once
 
 #include "runtime/cuda/driver_api.h"
@@ -28,6 +28,5 @@ Context* context_of(StreamHandle stream);
 
 /// Fails unless work may be put on the stream now.
 void check_stream(StreamHandle stream);
-void check_device(int device);
 
 }  // namespace tegula::emulator

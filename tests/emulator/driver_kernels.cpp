@@ -1,17 +1,26 @@
 // Loading kernels and launching them.
 #include <dlfcn.h>
 
+#include <cstdlib>
 #include <cstring>
 #include <string_view>
 
 #include "tests/emulator/compiler.h"
 #include "tests/emulator/driver.h"
-#include "tests/emulator/gpu.h"
 #include "tests/emulator/launch.h"
 #include "tests/emulator/shared_memory.h"
+#include "tests/emulator/state.h"
 
 namespace tegula::emulator {
 namespace {
+
+/// A cubin serves its own architecture and the later ones of the same generation.
+void check_architecture(const Library& library, int device) {
+  const int has = state().gpu(device).architecture;
+  const int needs = library.architecture;
+  if (needs == 0 || (has / 10 == needs / 10 && has >= needs)) return;
+  throw Failure(Code::no_binary_for_gpu, "a cubin for sm_", needs, " cannot run on sm_", has);
+}
 
 void check_limits(const LaunchRecord& shape, const Library& library) {
   const auto [x, y, z] = shape.grid;
@@ -24,9 +33,9 @@ void check_limits(const LaunchRecord& shape, const Library& library) {
   if (shape.threads > library.kernel->max_threads) {
     throw Failure(Code::invalid_value, shape.threads, " threads exceed the kernel's launch bounds");
   }
-  if (shape.shared_bytes > library.allowed_shared_bytes) {
+  if (shape.shared_bytes > library.allowed_shared_bytes[shape.device]) {
     throw Failure(Code::invalid_value, shape.shared_bytes, " bytes of shared memory exceed the kernel's limit of ",
-                  library.allowed_shared_bytes);
+                  library.allowed_shared_bytes[shape.device]);
   }
 }
 
@@ -37,33 +46,36 @@ void cuLibraryLoadData(LibraryHandle* library, const void* cubin, void*, void**,
   if (std::strncmp(text, cubin_magic.data(), cubin_magic.size()) != 0) {
     throw Failure(Code::invalid_image, "the cubin is not one of the emulator's");
   }
-  void* object = dlopen(text + cubin_magic.size(), RTLD_NOW | RTLD_LOCAL);
+  char* colon = nullptr;
+  const auto architecture = static_cast<int>(std::strtol(text + cubin_magic.size(), &colon, 10));
+  void* object = dlopen(colon + 1, RTLD_NOW | RTLD_LOCAL);
   if (!object) throw Failure(Code::invalid_image, dlerror());
   const auto* kernel = static_cast<const CompiledKernel*>(dlsym(object, "tegula_emulated_kernel"));
-  *library = gpu().libraries.create({{object, dlclose}, kernel});
+  *library = state().libraries.create(
+      {{object, dlclose}, kernel, architecture, std::vector(state().gpus.size(), default_shared_bytes)});
 }
 
-void cuLibraryUnload(LibraryHandle library) { gpu().libraries.destroy(library); }
+void cuLibraryUnload(LibraryHandle library) { state().libraries.destroy(library); }
 
 void cuLibraryGetKernel(KernelHandle* kernel, LibraryHandle library, const char* name) {
-  if (std::string_view(name) != gpu().libraries[library].kernel->name) {
+  if (std::string_view(name) != state().libraries[library].kernel->name) {
     throw Failure(Code::not_found, "the library has no kernel named ", name);
   }
   *kernel = library;
 }
 
 void cuKernelGetFunction(void** function, KernelHandle kernel) {
-  current_context();
-  *function = &gpu().libraries[kernel];
+  check_architecture(state().libraries[kernel], current_context()->device);
+  *function = &state().libraries[kernel];
 }
 
 void cuKernelSetAttribute(KernelAttribute attribute, int value, KernelHandle kernel, int device) {
-  check_device(device);
+  const Gpu& gpu = state().gpu(device);
   if (attribute != KernelAttribute::max_dynamic_shared_bytes) throw Failure(Code::invalid_value, "unknown attribute");
-  if (static_cast<unsigned>(value) > max_shared_bytes) {
+  if (static_cast<unsigned>(value) > gpu.max_shared_bytes()) {
     throw Failure(Code::invalid_value, value, " bytes of shared memory exceed the device's limit");
   }
-  gpu().libraries[kernel].allowed_shared_bytes = value;
+  state().libraries[kernel].allowed_shared_bytes[device] = value;
 }
 
 void cuLaunchKernel(KernelHandle kernel, unsigned grid_x, unsigned grid_y, unsigned grid_z, unsigned threads_x,
@@ -73,19 +85,22 @@ void cuLaunchKernel(KernelHandle kernel, unsigned grid_x, unsigned grid_y, unsig
   if (threads_y != 1 || threads_z != 1 || extra) {
     throw Failure(Code::invalid_value, "the emulator takes threads along x only, and parameters one by one");
   }
-  const Library& library = gpu().libraries[kernel];
-  const LaunchRecord shape{{grid_x, grid_y, grid_z}, threads_x, shared_bytes, stream, context_of(stream)};
+  const Library& library = state().libraries[kernel];
+  Context* context = context_of(stream);
+  const LaunchRecord shape{{grid_x, grid_y, grid_z}, threads_x, shared_bytes, stream, context, context->device};
+  check_architecture(library, shape.device);
   check_limits(shape, library);
 
-  Settings& settings = gpu().settings;
+  Settings& settings = state().settings;
   if (settings.launches_to_fail > 0) {
     --settings.launches_to_fail;
     throw Failure(static_cast<Code>(settings.launch_status), "the test asked for this launch to fail");
   }
-  ++gpu().counters.launches;
-  gpu().counters.last_launch = shape;
+  ++state().counters.launches;
+  state().counters.last_launch = shape;
   if (settings.count_only) return;
-  gpu().steps += run({*library.kernel, shape, parameters, gpu().memory, gpu().counters, settings.seed});
+  const GlobalMemory& memory = state().gpu(shape.device).memory;  // No GPU is another's peer.
+  state().steps += run({*library.kernel, shape, parameters, memory, state().counters, settings.seed});
 }
 
 }  // namespace tegula::emulator

@@ -1,5 +1,7 @@
 // The emulator refuses what the driver refuses, and obeys its controls.
+#include <cstdlib>
 #include <future>
+#include <thread>
 
 #include "tests/emulator/hand_written.h"
 
@@ -8,14 +10,27 @@ namespace {
 
 constexpr cuda::Status invalid_value = 1;
 constexpr cuda::Status invalid_context = 201;
+constexpr cuda::Status no_binary_for_gpu = 209;
 constexpr cuda::Status invalid_handle = 400;
 constexpr cuda::Status illegal_address = 700;
 constexpr cuda::Status capture_unsupported = 900;
 constexpr cuda::Status capture_implicit = 906;
 
+[[maybe_unused]] const int two_gpus = setenv("TEGULA_EMULATOR_GPUS", "90,86:Another model", 1);
+
 class Driver : public HandWritten {
  protected:
   static constexpr const char* count_threads = "tl::atomic_add(x, 1, true);";
+
+  cuda::StreamHandle stream_on(int device, unsigned flags = 0) {
+    cuda::ContextHandle primary = nullptr;
+    cuda::StreamHandle stream = nullptr;
+    api.cuDevicePrimaryCtxRetain(&primary, device);
+    api.cuCtxPushCurrent(primary);
+    api.cuStreamCreate(&stream, flags);
+    api.cuCtxPopCurrent(nullptr);
+    return stream;
+  }
 
   float milliseconds(cuda::KernelHandle kernel, unsigned programs) {
     cuda::EventHandle start = nullptr;
@@ -124,6 +139,51 @@ TEST_F(Driver, ACaptureAllowsLaunchesOnly) {
   emulator().set_capturing(stream, false);
   EXPECT_EQ(api.cuStreamSynchronize(stream), cuda::success);
   EXPECT_EQ(emulator().counters().synchronizations, 1);
+}
+
+TEST_F(Driver, AThreadsModeExcusesItFromACaptureButNotOnTheCapturedStream) {
+  constexpr unsigned non_blocking = 1;
+  const cuda::StreamHandle captured = stream_on(0, non_blocking);
+  const cuda::StreamHandle other = stream_on(0);
+  const auto expect_in = [&](cuda::CaptureMode mode, cuda::Status expected) {
+    cuda::Address address = 0;
+    api.cuCtxPushCurrent(context);
+    api.cuThreadExchangeStreamCaptureMode(&mode);
+    EXPECT_EQ(api.cuMemAlloc(&address, 4), expected);
+    EXPECT_EQ(api.cuMemFree(address), expected);
+    EXPECT_EQ(api.cuStreamSynchronize(other), expected);
+    EXPECT_EQ(api.cuStreamSynchronize(nullptr), expected);
+    EXPECT_EQ(api.cuStreamSynchronize(captured), capture_unsupported);
+    EXPECT_EQ(api.cuCtxSynchronize(), capture_unsupported);
+    api.cuThreadExchangeStreamCaptureMode(&mode);
+    api.cuCtxPopCurrent(nullptr);
+  };
+  emulator().set_capturing(captured, true);
+  expect_in(cuda::CaptureMode::relaxed, cuda::success);
+  EXPECT_EQ(emulator().counters().refusals_in_capture, 2);
+  expect_in(cuda::CaptureMode::thread_local_, capture_unsupported);
+  std::thread(expect_in, cuda::CaptureMode::global, capture_unsupported).join();
+  std::thread(expect_in, cuda::CaptureMode::thread_local_, cuda::success).join();
+}
+
+TEST_F(Driver, MemoryCubinsAndAttributesServeOneGpu) {
+  const cuda::StreamHandle second = stream_on(1);
+  const auto kernel = build(count_threads);
+  EXPECT_TRUE(is_error(launch(kernel, {.stream = second}), illegal_address, {"on this GPU"}));
+  EXPECT_EQ(api.cuMemsetD8Async(memory, 0, 4, second), illegal_address);
+
+  emulator().set_count_only(true);
+  const auto for_sm80 = build(count_threads, {}, "--gpu-architecture=sm_80");
+  EXPECT_TRUE(is_error(launch(for_sm80), no_binary_for_gpu, {"sm_80", "sm_90"}));
+  EXPECT_EQ(launch(for_sm80, {.stream = second}), cuda::success);
+  EXPECT_EQ(emulator().counters().last_launch.device, 1);
+
+  const auto attribute = cuda::KernelAttribute::max_dynamic_shared_bytes;
+  EXPECT_EQ(api.cuKernelSetAttribute(attribute, 100 * 1024, kernel, 0), cuda::success);
+  EXPECT_EQ(launch(kernel, {.shared_bytes = 99 * 1024, .stream = second}), invalid_value);
+  EXPECT_EQ(api.cuKernelSetAttribute(attribute, 100 * 1024, kernel, 1), invalid_value);
+  EXPECT_EQ(api.cuKernelSetAttribute(attribute, 99 * 1024, kernel, 1), cuda::success);
+  EXPECT_EQ(launch(kernel, {.shared_bytes = 99 * 1024, .stream = second}), cuda::success);
 }
 
 TEST_F(Driver, LaunchesFailOrOnlyCountWhenAsked) {

@@ -4,7 +4,7 @@
 #include <type_traits>
 
 #include "tests/emulator/driver.h"
-#include "tests/emulator/gpu.h"
+#include "tests/emulator/state.h"
 
 namespace tegula::emulator {
 namespace {
@@ -14,9 +14,9 @@ thread_local std::string last_message;
 
 template <auto function, bool needs_init, class... P>
 Status guarded(P... arguments) {
-  const std::lock_guard lock(gpu().mutex);
+  const std::lock_guard lock(state().mutex);
   try {
-    if (needs_init && !gpu().initialized) throw Failure(Code::not_initialized, "cuInit has not been called");
+    if (needs_init && !state().initialized) throw Failure(Code::not_initialized, "cuInit has not been called");
     function(arguments...);
     return cuda::success;
   } catch (const Failure& failure) {

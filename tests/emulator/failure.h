@@ -14,6 +14,7 @@ enum class Code {
   invalid_device = 101,
   invalid_image = 200,
   invalid_context = 201,
+  no_binary_for_gpu = 209,
   invalid_handle = 400,
   not_found = 500,
   illegal_address = 700,

@@ -1,6 +1,3 @@
-// The fortified `_longjmp` refuses to jump to another stack.
-#undef _FORTIFY_SOURCE
-
 #include "tests/emulator/fiber.h"
 
 #include <sys/mman.h>
@@ -16,8 +13,11 @@ namespace {
 
 constexpr std::size_t stack_bytes = 512 << 10;
 
-std::jmp_buf resumer;
+Fiber::Place resumer;
 Fiber* entering;
+
+/// The jump may not share a function with a `__builtin_setjmp`.
+[[noreturn, gnu::noinline]] void jump(void** place) { __builtin_longjmp(place, 1); }
 
 /// Pages cost memory only once they are touched. The lowest one catches an overflow.
 void* map_stack() {
@@ -44,18 +44,18 @@ Fiber::Fiber() : stack_(map_stack()) {
   context.uc_link = nullptr;
   makecontext(&context, &enter, 0);
   entering = this;
-  if (_setjmp(resumer) == 0) setcontext(&context);
+  if (__builtin_setjmp(resumer) == 0) setcontext(&context);
 }
 
 Fiber::~Fiber() { munmap(stack_, stack_bytes); }
 
 void Fiber::enter() {
   Fiber* volatile self = entering;
-  if (_setjmp(self->top_) != 0) {
+  if (__builtin_setjmp(self->top_) != 0) {
     self->begun_ = true;
     self->task_();
   }
-  _longjmp(resumer, 1);
+  jump(resumer);
 }
 
 void Fiber::assign(void (*task)()) {
@@ -64,11 +64,11 @@ void Fiber::assign(void (*task)()) {
 }
 
 void Fiber::resume() {
-  if (_setjmp(resumer) == 0) _longjmp(begun_ ? suspended_ : top_, 1);
+  if (__builtin_setjmp(resumer) == 0) jump(begun_ ? suspended_ : top_);
 }
 
 void Fiber::suspend() {
-  if (_setjmp(suspended_) == 0) _longjmp(resumer, 1);
+  if (__builtin_setjmp(suspended_) == 0) jump(resumer);
 }
 
 }  // namespace tegula::emulator

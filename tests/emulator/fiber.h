@@ -1,15 +1,15 @@
 #pragma once
 
-#include <csetjmp>
-
 namespace tegula::emulator {
 
 /// A stack on which a task runs until it suspends itself. Only one host thread may use fibers at a time.
 ///
 /// `swapcontext` makes a system call at each switch, so a context serves only to step onto the stack once.
-/// From then on `_longjmp` switches.
+/// From then on the compiler's own long jumps switch. ThreadSanitizer would follow the C library's, and lose its way.
 class Fiber {
  public:
+  using Place = void* [5];
+
   Fiber();
   Fiber(const Fiber&) = delete;
   Fiber& operator=(const Fiber&) = delete;
@@ -28,8 +28,8 @@ class Fiber {
   void* stack_;
   void (*task_)() = nullptr;
   bool begun_ = false;
-  std::jmp_buf suspended_{};
-  std::jmp_buf top_{};
+  Place suspended_{};
+  Place top_{};
 };
 
 }  // namespace tegula::emulator

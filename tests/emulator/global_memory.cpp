@@ -38,7 +38,8 @@ bool GlobalMemory::is_device_address(std::uintptr_t address) const { return find
 void GlobalMemory::check_range(std::uintptr_t address, std::size_t bytes) const {
   const Allocation* allocation = find(address);
   if (!allocation) {
-    throw Failure(Code::illegal_address, "an access at 0x", std::hex, address, " is outside every allocation");
+    throw Failure(Code::illegal_address, "an access at 0x", std::hex, address,
+                  " is outside every allocation on this GPU");
   }
   const auto offset = static_cast<std::int64_t>(address - allocation->begin);
   if (offset < 0 || offset + bytes > allocation->bytes) {

@@ -10,7 +10,7 @@ namespace tegula::emulator {
 /// What memory holds before it is written.
 inline constexpr unsigned char garbage = 0xcd;
 
-/// The GPU's memory. It lies in the host's, so an address is an ordinary pointer.
+/// One GPU's memory. It lies in the host's, so an address is an ordinary pointer.
 class GlobalMemory {
  public:
   std::uintptr_t allocate(std::size_t bytes);

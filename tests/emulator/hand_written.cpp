@@ -46,10 +46,10 @@ std::string HandWritten::source_of(std::string_view body, std::string_view insta
   return std::string(heading).append(instances).append(opening).append(body) + "\n}\n";
 }
 
-cuda::KernelHandle HandWritten::build(std::string_view body, std::string_view instances) {
+cuda::KernelHandle HandWritten::build(std::string_view body, std::string_view instances, const char* option) {
   cuda::ProgramHandle program = nullptr;
   api.nvrtcCreateProgram(&program, source_of(body, instances).c_str(), "probe.cu", 0, nullptr, nullptr);
-  const bool compiled = api.nvrtcCompileProgram(program, 0, nullptr) == 0;
+  const bool compiled = api.nvrtcCompileProgram(program, option ? 1 : 0, &option) == 0;
   std::size_t size = 0;
   (compiled ? api.nvrtcGetCUBINSize : api.nvrtcGetProgramLogSize)(program, &size);
   std::string output(size, '\0');

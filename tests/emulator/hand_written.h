@@ -37,7 +37,7 @@ class HandWritten : public testing::Test {
   /// the thread's number; and registers `u32 v[4]`. Its first line is body.cpp:1. `instances` are more lines such as
   /// TL_LOAD(...).
   static std::string source_of(std::string_view body, std::string_view instances = {});
-  cuda::KernelHandle build(std::string_view body, std::string_view instances = {});
+  cuda::KernelHandle build(std::string_view body, std::string_view instances = {}, const char* option = nullptr);
   cuda::Status launch(cuda::KernelHandle kernel, const LaunchShape& shape = {});
   std::vector<unsigned> read_memory() const;
 

@@ -4,11 +4,10 @@
 #include <chrono>
 #include <stdexcept>
 #include <string>
-#include <thread>
 
 #include "runtime/cuda/nvrtc_api.h"
 #include "tests/emulator/compiler.h"
-#include "tests/emulator/gpu.h"
+#include "tests/emulator/state.h"
 
 using tegula::cuda::ProgramHandle;
 
@@ -17,7 +16,7 @@ TEGULA_NVRTC_FUNCTIONS(TEGULA_EXPORT)
 
 namespace {
 
-using tegula::emulator::gpu;
+using tegula::emulator::state;
 
 constexpr int success = 0;
 constexpr int invalid_option = 5;
@@ -39,39 +38,38 @@ Compilation& compilation(ProgramHandle program) { return *static_cast<Compilatio
 class RunningCompile {
  public:
   RunningCompile() {
-    const std::lock_guard lock(gpu().mutex);
-    auto& counters = gpu().counters;
+    const std::lock_guard lock(state().mutex);
+    auto& counters = state().counters;
     ++counters.compiles;
-    counters.peak_concurrent_compiles = std::max(counters.peak_concurrent_compiles, ++gpu().running_compiles);
-    delay_ = std::chrono::milliseconds(gpu().settings.compile_delay_milliseconds);
-    fails_ = gpu().settings.compiles_to_fail > 0;
-    if (fails_) --gpu().settings.compiles_to_fail;
+    counters.peak_concurrent_compiles = std::max(counters.peak_concurrent_compiles, ++state().running_compiles);
+    delay_ = std::chrono::milliseconds(state().settings.compile_delay_milliseconds);
+    hurries_ = state().hurries;
+    fails_ = state().settings.compiles_to_fail > 0;
+    if (fails_) --state().settings.compiles_to_fail;
   }
   RunningCompile(const RunningCompile&) = delete;
   RunningCompile& operator=(const RunningCompile&) = delete;
   ~RunningCompile() {
-    const std::lock_guard lock(gpu().mutex);
-    --gpu().running_compiles;
+    const std::lock_guard lock(state().mutex);
+    --state().running_compiles;
   }
 
-  std::string run(const std::string& source) const {
-    std::this_thread::sleep_for(delay_);
+  std::string run(const std::string& source, int architecture) const {
+    std::unique_lock lock(state().mutex);
+    state().hurried.wait_for(lock, delay_, [&] { return state().hurries != hurries_; });
+    lock.unlock();
     if (fails_) throw std::runtime_error("error: the test asked for this compile to fail");
-    return tegula::emulator::compile(source);
+    return tegula::emulator::compile(source, architecture);
   }
 
  private:
   std::chrono::milliseconds delay_{};
+  int hurries_ = 0;
   bool fails_ = false;
 };
 
 bool names_architecture(std::string_view option) {
   return option.starts_with("--gpu-architecture=") || option.starts_with("-arch=");
-}
-
-bool is_supported(std::string_view option) {
-  const int architecture = std::atoi(option.data() + option.rfind('_') + 1);
-  return std::ranges::count(supported_architectures, architecture) != 0;
 }
 
 int give_size(const std::string& result, std::size_t* size) {
@@ -116,14 +114,17 @@ int nvrtcDestroyProgram(ProgramHandle* program) {
 
 int nvrtcCompileProgram(ProgramHandle program, int count, const char* const* options) {
   Compilation& self = compilation(program);
+  int architecture = 0;
   for (int i = 0; i < count; ++i) {
-    if (names_architecture(options[i]) && !is_supported(options[i])) {
+    if (!names_architecture(options[i])) continue;
+    architecture = std::atoi(options[i] + std::string_view(options[i]).rfind('_') + 1);
+    if (std::ranges::count(supported_architectures, architecture) == 0) {
       self.log = std::string("nvrtc: error: invalid value for --gpu-architecture (-arch)") + '\0';
       return invalid_option;
     }
   }
   try {
-    self.cubin = RunningCompile().run(self.source);
+    self.cubin = RunningCompile().run(self.source, architecture);
     self.ptx = std::string("// The emulator compiles to the host's instructions.\n") + '\0';
     return success;
   } catch (const std::runtime_error& error) {

@@ -1,9 +1,14 @@
 #pragma once
 
+#include <condition_variable>
 #include <cstdint>
+#include <deque>
 #include <map>
 #include <memory>
 #include <mutex>
+#include <string>
+#include <thread>
+#include <vector>
 
 #include "tests/emulator/control.h"
 #include "tests/emulator/device/machine.h"
@@ -13,12 +18,15 @@
 namespace tegula::emulator {
 
 inline constexpr unsigned default_shared_bytes = 48 << 10;
-inline constexpr unsigned max_shared_bytes = 227 << 10;
 
-struct Context {};
+struct Context {
+  int device;
+};
 
 struct Stream {
   Context* context;
+  /// Whether it and the legacy stream wait for each other.
+  bool blocking;
 };
 
 struct Event {
@@ -31,7 +39,10 @@ struct Event {
 struct Library {
   std::shared_ptr<void> object;
   const CompiledKernel* kernel;
-  unsigned allowed_shared_bytes = default_shared_bytes;
+  /// What it was compiled for, or 0 if it suits any GPU.
+  int architecture;
+  /// For each GPU.
+  std::vector<unsigned> allowed_shared_bytes;
 };
 
 /// Objects that the driver hands out, so that a stale or foreign handle is an error and not a crash.
@@ -60,6 +71,7 @@ class Handles {
 /// What tests set through Control.
 struct Settings {
   void* captured_stream = nullptr;
+  std::thread::id capturing_thread;
   bool count_only = false;
   int launches_to_fail = 0;
   int launch_status = 0;
@@ -70,23 +82,41 @@ struct Settings {
   static unsigned default_seed();
 };
 
-/// All of the emulator's state. Work is done by the time that the call which asks for it returns.
 struct Gpu {
+  unsigned max_shared_bytes() const;
+
+  int architecture;
+  std::string model;
+  Context* primary_context;
+  GlobalMemory memory{};
+};
+
+/// All of the emulator's state. Work is done by the time that the call which asks for it returns.
+struct State {
+  State();
+
+  /// Fails if there is no such GPU.
+  Gpu& gpu(int device);
+  /// The memory of whichever GPU holds the address, or null for the host's.
+  GlobalMemory* memory_at(std::uintptr_t address);
+
   std::mutex mutex;
   bool initialized = false;
-  GlobalMemory memory;
+  std::deque<Gpu> gpus;
   Handles<Context> contexts;
-  Context* primary_context = contexts.create({});
   Handles<Stream> streams;
   Handles<Event> events;
   Handles<Library> libraries;
   std::int64_t steps = 0;
   int running_compiles = 0;
+  /// How often the compiles' delays have been cut short.
+  int hurries = 0;
+  std::condition_variable hurried;
   Counters counters{};
   Settings settings;
 };
 
 /// Lock its mutex first.
-Gpu& gpu();
+State& state();
 
 }  // namespace tegula::emulator
