@@ -2,6 +2,7 @@
 // here throws over the state of the disk. Any thread may call them.
 #pragma once
 
+#include <functional>
 #include <optional>
 
 #include "runtime/store/archive.h"
@@ -14,5 +15,8 @@ bool is_caching();
 /// A key is a digest: see dsl/support/digest.h. A damaged entry is not found.
 std::optional<Archive> find_cached(const std::string& key);
 void keep_cached(const std::string& key, const Archive& entry);
+
+/// Visits every sound entry, in the order in which they were written.
+void for_each_cached(const std::function<void(Archive)>& visit);
 
 }  // namespace tegula::store

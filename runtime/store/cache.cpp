@@ -1,0 +1,213 @@
+#include "runtime/store/cache.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+#include <map>
+#include <mutex>
+#include <utility>
+
+#include "dsl/support/format.h"
+#include "runtime/events.h"
+#include "runtime/store/census.h"
+#include "runtime/store/folder.h"
+#include "runtime/store/format.h"
+#include "runtime/store/settings.h"
+
+namespace tegula::store {
+namespace {
+
+constexpr std::size_t max_memory_bytes = 256 << 20;
+constexpr const char* homeless =
+    "there is no home folder, and neither TEGULA_CACHE_DIR nor XDG_CACHE_HOME names another";
+
+std::optional<Archive> decode_entry(const std::optional<std::string>& bytes, const std::string& key) try {
+  return bytes ? std::optional(decode(*bytes, key)) : std::nullopt;
+} catch (const Error&) {
+  return std::nullopt;
+}
+
+/// A folder, and in memory the entries that it would not take. The mutex is never held while the disk is used.
+class Cache {
+ public:
+  /// With an empty path, there is only the memory.
+  explicit Cache(const std::string& path) : path_(path) {
+    if (!path.empty()) folder_.emplace(path);
+  }
+
+  std::optional<Archive> find(const std::string& key) {
+    std::optional<std::string> bytes = recall(key, true);
+    if (!bytes && folder_) bytes = folder_->use(key);
+    return decode_entry(bytes, key);
+  }
+
+  void keep(const std::string& key, std::string bytes, std::size_t max_bytes) {
+    if (bytes.size() > std::min(max_bytes, max_entry_bytes)) return;
+    try {
+      if (!folder_) {
+        warn(homeless);
+      } else if (folder_->write(key, bytes)) {
+        return note_written(key, bytes.size(), max_bytes);
+      }
+    } catch (const std::system_error& error) {
+      warn(cannot_write(error.code()));
+    }
+    remember(key, std::move(bytes), std::min(max_bytes, max_memory_bytes));
+  }
+
+  /// Gives the entries' size, with the damaged ones'.
+  std::size_t for_each(const std::function<void(Archive)>& visit) {
+    std::size_t total = 0;
+    for (const Folder::Entry& entry : entries()) {
+      total += entry.bytes;
+      std::optional<std::string> bytes = recall(entry.key, false);
+      if (!bytes && folder_) bytes = folder_->peek(entry.key);
+      if (std::optional<Archive> archive = decode_entry(bytes, entry.key)) visit(std::move(*archive));
+    }
+    return total;
+  }
+
+  CacheInfo describe(std::size_t max_bytes) {
+    Census census;
+    const std::size_t bytes = for_each([&](const Archive& entry) { census.add(entry); });
+    return {path_, problem(), bytes, max_bytes, census.kernels()};
+  }
+
+  void clear() {
+    {
+      const std::lock_guard lock(mutex_);
+      memory_.clear();
+      memory_bytes_ = 0;
+    }
+    if (folder_) folder_->clear();
+  }
+
+ private:
+  struct Remembered {
+    std::string bytes;
+    Time written, used;
+  };
+
+  std::string cannot_write(std::error_code error) const {
+    return sformat("cannot write to {}: {}", path_, error.message());
+  }
+
+  std::string problem() {
+    if (!folder_) return homeless;
+    if (const std::error_code error = folder_->obstacle()) return cannot_write(error);
+    const std::lock_guard lock(mutex_);
+    return last_problem_;
+  }
+
+  void warn(const std::string& problem) {
+    {
+      const std::lock_guard lock(mutex_);
+      last_problem_ = problem;
+      if (std::exchange(has_warned_, true)) return;
+    }
+    announce({.kind = Event::Kind::warning, .detail = "the cache keeps new kernels in memory only: " + problem});
+  }
+
+  /// Measures the folder at the first write, and again when this process may have filled it or has written a
+  /// sixteenth of the cap, since others write there too.
+  void note_written(const std::string& key, std::size_t bytes, std::size_t max_bytes) {
+    std::unique_lock lock(mutex_);
+    last_problem_.clear();
+    forget(key);
+    unmeasured_ += bytes;
+    if (measured_ && unmeasured_ <= max_bytes / 16 && *measured_ + unmeasured_ <= max_bytes) return;
+    unmeasured_ = 0;
+    lock.unlock();
+    const std::size_t measured = folder_->trim(max_bytes);
+    lock.lock();
+    measured_ = measured;
+  }
+
+  std::vector<Folder::Entry> entries() {
+    std::vector<Folder::Entry> all = folder_ ? folder_->entries() : std::vector<Folder::Entry>();
+    const std::lock_guard lock(mutex_);
+    llvm::erase_if(all, [&](const Folder::Entry& entry) { return memory_.contains(entry.key); });
+    for (const auto& [key, entry] : memory_) all.push_back({key, entry.bytes.size(), entry.written, entry.used});
+    llvm::sort(all,
+               [](const auto& a, const auto& b) { return std::tie(a.written, a.key) < std::tie(b.written, b.key); });
+    return all;
+  }
+
+  std::optional<std::string> recall(const std::string& key, bool is_use) {
+    const std::lock_guard lock(mutex_);
+    const auto found = memory_.find(key);
+    if (found == memory_.end()) return std::nullopt;
+    if (is_use) found->second.used = Time::clock::now();
+    return found->second.bytes;
+  }
+
+  void remember(const std::string& key, std::string bytes, std::size_t max_bytes) {
+    const std::lock_guard lock(mutex_);
+    forget(key);
+    memory_bytes_ += bytes.size();
+    const Time now = Time::clock::now();
+    memory_[key] = {std::move(bytes), now, now};
+    const auto worth = [](const auto& entry) {
+      return std::pair(holds_only_tunings(entry.second.bytes, entry.second.bytes.size()), entry.second.used);
+    };
+    while (memory_bytes_ > max_bytes) forget(std::ranges::min_element(memory_, {}, worth)->first);
+  }
+
+  /// Needs the mutex.
+  void forget(const std::string& key) {
+    if (const auto entry = memory_.extract(key)) memory_bytes_ -= entry.mapped().bytes.size();
+  }
+
+  const std::string path_;
+  std::optional<Folder> folder_;
+
+  std::mutex mutex_;
+  std::map<std::string, Remembered> memory_;
+  std::size_t memory_bytes_ = 0;
+  std::optional<std::size_t> measured_;
+  std::size_t unmeasured_ = 0;
+  std::string last_problem_;
+  bool has_warned_ = false;
+};
+
+/// The cache that the environment names now.
+Cache& current_cache() {
+  struct Caches {
+    std::mutex mutex;
+    std::map<std::string, Cache> by_path;
+  };
+  static auto* const caches = new Caches;  // never destroyed: static objects may launch at exit
+  const std::string path = cache_folder();
+  const std::lock_guard lock(caches->mutex);
+  return caches->by_path.try_emplace(path, path).first->second;
+}
+
+}  // namespace
+
+bool is_caching() { return max_cache_bytes() > 0; }
+
+std::optional<Archive> find_cached(const std::string& key) {
+  return is_caching() ? current_cache().find(key) : std::nullopt;
+}
+
+void keep_cached(const std::string& key, const Archive& entry) {
+  if (is_caching()) current_cache().keep(key, encode(entry, key), max_cache_bytes());
+}
+
+void for_each_cached(const std::function<void(Archive)>& visit) {
+  if (is_caching()) current_cache().for_each(visit);
+}
+
+}  // namespace tegula::store
+
+namespace tegula {
+
+CacheInfo cache_info() {
+  if (!store::is_caching()) return {"", "TEGULA_CACHE_MB=0 turns the cache off", 0, 0, {}};
+  return store::current_cache().describe(store::max_cache_bytes());
+}
+
+void clear_cache() {
+  if (store::is_caching()) store::current_cache().clear();
+}
+
+}  // namespace tegula
