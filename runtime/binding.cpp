@@ -1,7 +1,6 @@
 #include "runtime/binding.h"
 
 #include <cstdlib>
-#include <cstring>
 
 namespace tegula {
 
@@ -12,31 +11,6 @@ using detail::ParameterKind;
 namespace {
 
 constexpr int max_warps = 32;
-
-template <class T>
-void add_bytes(Key& key, const T& value) {
-  key.resize_for_overwrite(key.size() + sizeof value);
-  std::memcpy(key.end() - sizeof value, &value, sizeof value);
-}
-
-/// Adds a value's kind and type. With `by_value`, a number counts by its value instead, whatever its width.
-void add_to_key(Key& key, const Argument& argument, bool by_value) {
-  const Kind kind = argument.kind();
-  const DType dtype = argument.dtype();
-  add_bytes(key, kind);
-  if (kind == Kind::number && by_value) {
-    add_bytes(key, dtype.is_floating() ? float64 : dtype.is_bool() || dtype == uint64 ? dtype : int64);
-    add_bytes(key, argument.bits());
-  } else if (kind == Kind::string || kind == Kind::expression) {
-    add_bytes(key, argument.size());
-    key.append(llvm::StringRef(static_cast<char*>(argument.data()), argument.size()));
-  } else if (kind == Kind::tuple) {
-    add_bytes(key, argument.size());
-    for (std::size_t i = 0; i < argument.size(); ++i) add_to_key(key, argument.item(i), by_value);
-  } else {
-    add_bytes(key, dtype);
-  }
-}
 
 codegen::DotMethod best_dot() {
   const char* setting = std::getenv("TEGULA_DOT");
@@ -168,26 +142,6 @@ Grid Binding::grid(detail::GridFunction function) const {
     }
   }
   return grid;
-}
-
-void Binding::add_tuning_key(Key& key) const {
-  for (const std::size_t slot : interface_.key) add_to_key(key, *slots_[slot], true);
-  for (const std::size_t slot : interface_.tuned)
-    add_to_key(key, request_.slots[slot] ? *slots_[slot] : Argument(), true);
-  for (const Argument& argument : parameters_.arguments) {
-    if (argument.kind() == Kind::pointer) add_bytes(key, argument.dtype());
-  }
-}
-
-void Binding::add_variant_key(Key& key, bool specialized) const {
-  const std::vector<detail::Parameter>& declared = interface_.definition.parameters;
-  for (std::size_t slot = 0; slot < declared.size(); ++slot) {
-    add_to_key(key, *slots_[slot], declared[slot].kind == ParameterKind::constant);
-  }
-  add_bytes(key, warps_);
-  add_bytes(key, request_.debug);
-  if (specialized) add_bytes(key, stages_);
-  for (std::size_t i = 0; specialized && i < specializations_.size(); ++i) add_bytes(key, specializations_[i]);
 }
 
 Signature Binding::signature() const {

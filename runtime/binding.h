@@ -1,15 +1,10 @@
 #pragma once
 
-#include <llvm/ADT/SmallString.h>
-
 #include "codegen/compile.h"
 #include "dsl/language/trace.h"
 #include "runtime/interface.h"
 
 namespace tegula {
-
-/// Bytes that stand for a variant or a tuning result.
-using Key = llvm::SmallString<2048>;
 
 /// A request completed by a config, the defaults and the heuristics. Only `trace` and `options` allocate.
 class Binding {
@@ -18,15 +13,14 @@ class Binding {
   Binding(const Binding&) = delete;
   Binding& operator=(const Binding&) = delete;
 
+  const Request& request() const { return request_; }
+  const Slots& slots() const { return slots_; }
   Arguments arguments() const { return {interface_.names, slots_}; }
   const Parameters& parameters() const { return parameters_; }
+  ir::ArrayRef<codegen::Specialization> specializations() const { return specializations_; }
   /// Throws Error for a grid that no device could run.
   Grid grid(detail::GridFunction function) const;
 
-  /// The named arguments' values, every pointer's dtype, and the tuned names that the caller pinned.
-  void add_tuning_key(Key& key) const;
-  /// Everything that `trace` and, if `specialized`, `options` depend on.
-  void add_variant_key(Key& key, bool specialized) const;
   /// Runs the kernel's body for these types and constants.
   ir::Function trace() const;
   codegen::Options options(int architecture) const;

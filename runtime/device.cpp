@@ -8,11 +8,16 @@
 #include "runtime/cpu/threads.h"
 #include "runtime/cuda/context.h"
 #include "runtime/cuda/nvrtc.h"
+#include "runtime/store/bundles.h"
 
 namespace tegula {
 namespace {
 
-Device best_device() { return cuda::has_gpu() && cuda::has_nvrtc() ? Device::cuda(0) : Device::cpu(); }
+/// A program that has forbidden compiling would rather hear of a missing bundle than run on the interpreter.
+Device best_device() {
+  const bool is_usable = cuda::has_gpu() && (store::has_bundles() || !store::may_compile() || cuda::has_nvrtc());
+  return is_usable ? Device::cuda(0) : Device::cpu();
+}
 
 }  // namespace
 

@@ -1,65 +1,39 @@
 // A launch from start to end: bind the arguments, find the config for their key, find the variant, run it.
 #pragma once
 
-#include <llvm/ADT/StringMap.h>
-
-#include <mutex>
-#include <shared_mutex>
-
-#include "runtime/tuner.h"
+#include "runtime/tuning/tuner.h"
 
 namespace tegula::detail {
 
-class Dispatcher {
+class Dispatcher : public std::enable_shared_from_this<Dispatcher> {
  public:
-  explicit Dispatcher(Definition definition) : interface_(std::move(definition)) {}
+  enum class Purpose { run, warm_up };
+
+  explicit Dispatcher(Definition definition,
+                      std::shared_ptr<Memo<Variant>> variants = std::make_shared<Memo<Variant>>())
+      : interface_(std::move(definition)), variants_(std::move(variants)) {}
 
   const Interface& interface() const { return interface_; }
-  const Config& launch(GridFunction grid, std::span<const NamedArgument> arguments);
+  const Config& launch(GridFunction grid, std::span<const NamedArgument> arguments, Purpose purpose);
   /// If the tuning prunes its configs for this request, the same kernel with those that are left.
   Dispatcher* pruned(const Request& request);
 
  private:
-  struct Launch {
-    const Request& request;
-    GridFunction grid;
-    Device device;
+  struct Pruned {
+    std::mutex mutex;
+    std::atomic<Dispatcher*> dispatcher = nullptr;
   };
 
-  /// A variant, or why there can be none.
-  struct Compiled {
-    std::optional<Variant> variant;
-    std::string unfit;
-  };
-
-  const Config& launch_on(const Launch& launch);
-  /// Launches under one config, or else gives the reason why it does not fit.
-  const std::string* try_launch(const Launch& launch, std::size_t config);
-  void fill_with_zeros(const Launch& launch, const Binding& binding, std::size_t config) const;
-  /// With `narrowly`, the choice holds only for the same constants and types, as well as the same tuning key.
-  std::size_t choose_config(const Launch& launch, bool narrowly);
-  /// Compiles no more of them than it must.
-  const Candidate* first_that_fits(std::vector<Candidate>& candidates, Device device);
-  /// The configs that differ once the caller's own values are put in.
-  std::vector<Candidate> list_candidates(const Launch& launch, std::deque<Binding>& bindings) const;
-  /// Gives each candidate its variant, compiling those that are new in parallel, or its reason for having none.
-  void prepare(llvm::MutableArrayRef<Candidate> candidates, Device device);
-
-  template <class T>
-  const T* find(const llvm::StringMap<T>& map, const Key& key) const {
-    const std::shared_lock lock(maps_mutex_);
-    const auto found = map.find(key);
-    return found == map.end() ? nullptr : &found->second;
-  }
+  const Config& launch_on(const Launch& launch, Purpose purpose);
+  /// This kernel with other configs. It shares the variants.
+  Dispatcher& with_configs(std::vector<Config> configs);
 
   Interface interface_;
-  /// Held while compiling or tuning, so that each is done once. Warm launches do not take it.
-  std::mutex cold_mutex_;
-  mutable std::shared_mutex maps_mutex_;
-  llvm::StringMap<Compiled> compiled_;
-  llvm::StringMap<std::size_t> winners_;
-  llvm::StringMap<Dispatcher*> pruned_by_key_;
-  llvm::StringMap<std::unique_ptr<Dispatcher>> pruned_by_configs_;
+  std::shared_ptr<Memo<Variant>> variants_;
+  Tuner tuner_;
+  Memo<Pruned> pruned_by_key_;
+  std::mutex children_mutex_;
+  llvm::StringMap<std::shared_ptr<Dispatcher>> children_;
 };
 
 }  // namespace tegula::detail

@@ -48,7 +48,13 @@ Interface::Interface(detail::Definition defined) : definition(std::move(defined)
   defaults.emplace_back(warps, default_warps);
   defaults.emplace_back(stages, default_stages);
   for (const Heuristic& heuristic : definition.heuristics) heuristics.push_back(slot(heuristic.name, "a heuristic"));
-  for (const std::string& name : definition.tuning.key) key.push_back(slot(name, "the tuning key"));
+  for (const std::string& name : definition.tuning.bucketed) bucketed.push_back(slot(name, "`bucketed`"));
+  for (const std::string& name : definition.tuning.key) {
+    if (!llvm::is_contained(definition.tuning.bucketed, name)) key.push_back(slot(name, "the tuning key"));
+  }
+  if (const double check = definition.tuning.check.value_or(0); !(check >= 0 && check < 1)) {
+    refuse("the tuning's check is {}, but must be at least 0 and below 1", check);
+  }
 }
 
 std::size_t Interface::slot(std::string_view name, std::string_view role) const {

@@ -37,7 +37,8 @@ struct Interface {
   /// The kernel's own, then the options'.
   Settings defaults;
   std::vector<std::size_t> heuristics;
-  std::vector<std::size_t> key;
+  /// The parts of the tuning key that count by their values, and those that count by their buckets.
+  std::vector<std::size_t> key, bucketed;
   std::vector<std::size_t> tuned;
   std::size_t warps = 0, stages = 0;
   /// The definition's own, or TEGULA_DEBUG's.

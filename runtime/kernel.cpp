@@ -11,7 +11,7 @@ namespace tegula {
 namespace {
 
 /// The constants, the tuned values and the options that a launch ends up with.
-std::string describe_config(const Interface& kernel, const Arguments& arguments) {
+std::string describe_settings(const Interface& kernel, const Arguments& arguments) {
   const std::vector<detail::Parameter>& parameters = kernel.definition.parameters;
   Config config;
   for (std::size_t slot = 0; slot < kernel.names.size(); ++slot) {
@@ -35,7 +35,7 @@ std::string emit_binding(const Interface& kernel, const Binding& binding, const 
   const auto binary = compiles ? cuda::compile(source, codegen::symbol_name(function), options.arch) : cuda::Binary();
   if (options.as != Stage::report) return options.as == Stage::ptx ? binary.ptx : binary.cubin;
   return sformat("{} for sm_{}\nconfig: {}\n{}{}", function.name, options.arch,
-                 describe_config(kernel, binding.arguments()), codegen::report_resources(lowered, binary.log),
+                 describe_settings(kernel, binding.arguments()), codegen::report_resources(lowered, binary.log),
                  codegen::report_lines(function, binding.options(options.arch)));
 }
 
@@ -47,7 +47,11 @@ Kernel::Kernel(detail::Definition definition)
 detail::Dispatcher& Kernel::dispatcher() const { return make_ ? make_().dispatcher() : *dispatcher_; }
 
 const Config& Kernel::launch(detail::GridFunction grid, std::span<const NamedArgument> arguments) const {
-  return dispatcher().launch(grid, arguments);
+  return dispatcher().launch(grid, arguments, detail::Dispatcher::Purpose::run);
+}
+
+const Config& Kernel::warm_up(detail::GridFunction grid, std::span<const NamedArgument> arguments) const {
+  return dispatcher().launch(grid, arguments, detail::Dispatcher::Purpose::warm_up);
 }
 
 Kernel Kernel::autotune(Tuning tuning) const {
@@ -82,6 +86,13 @@ Kernel Kernel::do_not_specialize(const std::vector<std::string>& names) const {
     if (slot < changed.parameters.size()) changed.parameters[slot].specialize = false;
   }
   return Kernel(std::move(changed));
+}
+
+Tuning Kernel::tuning() const {
+  const Interface& interface = dispatcher().interface();
+  Tuning tuning = interface.definition.tuning;
+  if (tuning.configs.size() == 1 && interface.tuned.empty() && interface.zeroed[0].empty()) tuning.configs.clear();
+  return tuning;
 }
 
 std::vector<std::string> Kernel::parameters() const {

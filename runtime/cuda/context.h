@@ -24,6 +24,18 @@ class ScopedContext {
   bool pushed_ = false;
 };
 
+/// While it lasts, this thread may allocate and wait without spoiling a graph that is being captured on another stream.
+class RelaxedCapture {
+ public:
+  RelaxedCapture() { check(driver().cuThreadExchangeStreamCaptureMode(&other_), "relaxing the capture mode"); }
+  RelaxedCapture(const RelaxedCapture&) = delete;
+  RelaxedCapture& operator=(const RelaxedCapture&) = delete;
+  ~RelaxedCapture() { driver().cuThreadExchangeStreamCaptureMode(&other_); }
+
+ private:
+  CaptureMode other_ = CaptureMode::relaxed;
+};
+
 /// Each of these makes something in the current context, which is released with its last owner.
 std::shared_ptr<void> allocate(std::size_t bytes);
 std::shared_ptr<void> create_stream();

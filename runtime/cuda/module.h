@@ -5,8 +5,9 @@
 #include <memory>
 #include <string>
 
-#include "codegen/compile.h"
+#include "dsl/ir/ir.h"
 #include "runtime/cuda/driver.h"
+#include "runtime/cuda/launch_plan.h"
 
 namespace tegula::cuda {
 
@@ -16,8 +17,8 @@ bool needs_slices(Grid grid);
 /// A kernel compiled for one GPU. It serves every context there.
 class Module {
  public:
-  /// Compiles, which needs no context.
-  Module(const codegen::Lowered& lowered, int architecture);
+  Module(std::string name, LaunchPlan plan, std::string cubin)
+      : name_(std::move(name)), plan_(std::move(plan)), cubin_(std::move(cubin)) {}
 
   /// Loads it in the current context now, since a load at the first launch might be timed with it.
   void load(int device);
@@ -26,9 +27,7 @@ class Module {
 
  private:
   std::string name_;
-  std::string symbol_;
-  unsigned threads_;
-  unsigned shared_bytes_;
+  LaunchPlan plan_;
   std::string cubin_;
   std::shared_ptr<void> library_;
   KernelHandle kernel_ = nullptr;

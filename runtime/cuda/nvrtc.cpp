@@ -21,6 +21,8 @@ struct Nvrtc {
 
   int major = 0, minor = 0;
   std::vector<int> architectures;
+  /// The library's file, with links followed. Its name has the patch release, which NVRTC itself does not tell.
+  std::filesystem::path file;
 
   bool is_at_least(int wanted_major, int wanted_minor) const {
     return std::pair(major, minor) >= std::pair(wanted_major, wanted_minor);
@@ -31,12 +33,25 @@ void check(int status) {
   if (status != 0) fail("NVRTC failed with error {}", status);
 }
 
+std::filesystem::path find_file(const Nvrtc& api) {
+  Dl_info info{};
+  std::error_code ignored;
+  const bool is_found = dladdr(reinterpret_cast<void*>(api.nvrtcVersion), &info) != 0;
+  return is_found ? std::filesystem::canonical(info.dli_fname, ignored) : "";
+}
+
 /// NVRTC opens its builtins by bare name, which fails outside the loader's path unless they are open already.
 void open_builtins(const Nvrtc& api) {
-  Dl_info info{};
-  if (dladdr(reinterpret_cast<void*>(api.nvrtcVersion), &info) == 0) return;
   const std::string name = sformat("libnvrtc-builtins.so.{}.{}", api.major, api.minor);
-  dlopen(std::filesystem::path(info.dli_fname).replace_filename(name).c_str(), RTLD_NOW | RTLD_LOCAL);
+  dlopen((api.file.parent_path() / name).c_str(), RTLD_NOW | RTLD_LOCAL);
+}
+
+std::vector<std::string> list_options(const Nvrtc& api, int architecture) {
+  const std::string target = sformat("--gpu-architecture=sm_{}{}", architecture, architecture == 90 ? "a" : "");
+  std::vector<std::string> options = {target, "--std=c++17", "-lineinfo", "--ptxas-options=-v"};
+  if (api.is_at_least(12, 4)) options.emplace_back("--minimal");
+  if (api.is_at_least(12, 9)) options.insert(options.end(), {"--no-cache", "--modify-stack-limit=false"});
+  return options;
 }
 
 Nvrtc load() {
@@ -53,6 +68,7 @@ Nvrtc load() {
   check(api.nvrtcGetNumSupportedArchs(&count));
   api.architectures.resize(count);
   check(api.nvrtcGetSupportedArchs(api.architectures.data()));
+  api.file = find_file(api);
   open_builtins(api);
   return api;
 }
@@ -76,16 +92,23 @@ std::string fetch(ProgramHandle program, int (*get_size)(ProgramHandle, std::siz
 
 bool has_nvrtc() { return static_cast<bool>(loaded()); }
 
+const std::string& why_no_nvrtc() { return loaded().reason(); }
+
+std::string describe_compiler(int architecture) {
+  const Nvrtc& api = *loaded();
+  return sformat("NVRTC {}.{} {} {}", api.major, api.minor, api.file.filename().string(),
+                 joined(list_options(api, architecture)));
+}
+
 Binary compile(const std::string& source, const std::string& name, int architecture) {
   const Nvrtc& api = *loaded();
   if (!llvm::is_contained(api.architectures, architecture)) {
     fail("NVRTC {}.{} cannot compile for sm_{}, only for {}", api.major, api.minor, architecture,
          joined(api.architectures));
   }
-  const std::string target = sformat("--gpu-architecture=sm_{}{}", architecture, architecture == 90 ? "a" : "");
-  std::vector<const char*> options = {target.c_str(), "--std=c++17", "-lineinfo", "--ptxas-options=-v"};
-  if (api.is_at_least(12, 4)) options.push_back("--minimal");
-  if (api.is_at_least(12, 9)) options.insert(options.end(), {"--no-cache", "--modify-stack-limit=false"});
+  const std::vector<std::string> texts = list_options(api, architecture);
+  std::vector<const char*> options;
+  llvm::transform(texts, std::back_inserter(options), std::mem_fn(&std::string::c_str));
 
   ProgramHandle program = nullptr;
   check(api.nvrtcCreateProgram(&program, codegen::pin_lines(source).c_str(), (name + ".cu").c_str(), 0, nullptr,

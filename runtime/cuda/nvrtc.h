@@ -6,6 +6,10 @@
 namespace tegula::cuda {
 
 bool has_nvrtc();
+const std::string& why_no_nvrtc();
+
+/// The version and the options: all but the source that a cubin depends on.
+std::string describe_compiler(int architecture);
 
 struct Binary {
   std::string ptx;

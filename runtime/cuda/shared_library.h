@@ -42,6 +42,7 @@ class Loaded {
   }
 
   explicit operator bool() const { return value_ != nullptr; }
+  const std::string& reason() const { return reason_; }
   const T& operator*() const { return value_ ? *value_ : throw Error(reason_); }
 
  private:

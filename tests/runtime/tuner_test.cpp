@@ -59,6 +59,19 @@ TEST(Tuner, CompilesInParallelAndKeepsNoMemory) {
   EXPECT_EQ(emulator().counters().live_allocations, before);
 }
 
+TEST(Tuner, AWarmUpCompilesDifferentKernelsInParallel) {
+  if (std::thread::hardware_concurrency() < 2) GTEST_SKIP() << "one core";
+  const Array x = Array::zeros(int32, {1});
+  const Kernel first = dawdle.defaults({}), second = add_one.defaults({});
+  emulator().set_compile_delay(300);
+  warm_up([&] {
+    first[1](x, 2);
+    second[1](x, x, 1, 32);
+  });
+  EXPECT_EQ(emulator().counters().peak_concurrent_compiles, 2);
+  EXPECT_EQ(emulator().counters().launches, 2);
+}
+
 TL_KERNEL(count_into, Tensor out, int BINS) { tl::store(out, tl::max(tl::histogram(tl::arange(0, 32), BINS))); }
 
 TEST(Tuner, SkipsAConfigWithTooMuchSharedMemory) {

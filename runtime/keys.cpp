@@ -1,0 +1,146 @@
+#include "runtime/keys.h"
+
+#include <bit>
+#include <cstring>
+
+namespace tegula {
+
+using Kind = Argument::Kind;
+using detail::ParameterKind;
+
+namespace {
+
+template <class T>
+void add_bytes(Key& key, const T& value) {
+  key.resize_for_overwrite(key.size() + sizeof value);
+  std::memcpy(key.end() - sizeof value, &value, sizeof value);
+}
+
+/// Whether a number counts by its type, or by its value whatever its width.
+enum class By { type, value };
+
+void add_argument(Key& key, const Argument& argument, By by) {
+  const Kind kind = argument.kind();
+  const DType dtype = argument.dtype();
+  add_bytes(key, kind);
+  if (kind == Kind::number && by == By::value) {
+    add_bytes(key, dtype.is_floating() ? float64 : dtype.is_bool() || dtype == uint64 ? dtype : int64);
+    add_bytes(key, argument.bits());
+  } else if (kind == Kind::string || kind == Kind::expression) {
+    add_bytes(key, argument.size());
+    key.append(llvm::StringRef(static_cast<char*>(argument.data()), argument.size()));
+  } else if (kind == Kind::tuple) {
+    add_bytes(key, argument.size());
+    for (std::size_t i = 0; i < argument.size(); ++i) add_argument(key, argument.item(i), by);
+  } else {
+    add_bytes(key, dtype);
+  }
+}
+
+std::string spell(const Argument& argument, By by) {
+  if (argument.kind() == Kind::tuple) {
+    std::vector<std::string> items;
+    for (std::size_t i = 0; i < argument.size(); ++i) items.push_back(spell(argument.item(i), by));
+    return sformat("({})", joined(items));
+  }
+  const bool is_typed = argument.kind() == Kind::pointer || (argument.kind() == Kind::number && by == By::type);
+  return is_typed ? to_string(argument.dtype()) : to_string(argument.value());
+}
+
+std::string spell(std::string_view name, const Argument& argument, By by) {
+  return sformat("{}{}{}", name, by == By::type ? ": " : "=", spell(argument, by));
+}
+
+By counts_by(const Interface& kernel, std::size_t slot) {
+  const std::vector<detail::Parameter>& declared = kernel.definition.parameters;
+  return slot < declared.size() && declared[slot].kind != ParameterKind::constant ? By::type : By::value;
+}
+
+/// The least power of two that is no less, or 0 for a length that is none or not positive.
+std::uint64_t bucket(const Interface& kernel, std::size_t slot, const Argument& length) {
+  if (length.is_none()) return 0;
+  if (length.kind() != Kind::number || !length.dtype().is_int()) {
+    kernel.refuse("'{}' is bucketed, so it must be an integer", kernel.names[slot]);
+  }
+  return static_cast<std::int64_t>(length.bits()) > 0 ? std::bit_ceil(length.bits()) : 0;
+}
+
+template <class Visit>
+void for_each_pointer(const Argument& argument, const Visit& visit) {
+  if (argument.kind() == Kind::pointer) visit(argument);
+  for (std::size_t i = 0; argument.kind() == Kind::tuple && i < argument.size(); ++i) {
+    for_each_pointer(argument.item(i), visit);
+  }
+}
+
+void add_tuning_key(Key& key, const Request& request, const Slots& slots, Lengths lengths) {
+  const Interface& kernel = request.interface;
+  for (const std::size_t slot : kernel.key) add_argument(key, *slots[slot], By::value);
+  for (const std::size_t slot : kernel.bucketed) {
+    lengths == Lengths::exact ? add_argument(key, *slots[slot], By::value)
+                              : add_bytes(key, bucket(kernel, slot, *slots[slot]));
+  }
+  for (const std::size_t slot : kernel.tuned) {
+    add_argument(key, request.slots[slot] ? *request.slots[slot] : Argument(), By::value);
+  }
+  for (const Argument* given : request.slots) {
+    if (given) for_each_pointer(*given, [&](const Argument& pointer) { add_bytes(key, pointer.dtype()); });
+  }
+}
+
+}  // namespace
+
+void add_variant_key(Key& key, const Binding& binding, Device device) {
+  const Interface& kernel = binding.request().interface;
+  for (std::size_t slot = 0; slot < kernel.definition.parameters.size(); ++slot) {
+    add_argument(key, *binding.slots()[slot], counts_by(kernel, slot));
+  }
+  add_bytes(key, binding.slots()[kernel.warps]->bits());
+  add_bytes(key, binding.request().debug);
+  add_bytes(key, device);
+  if (device.is_cpu()) return;
+  add_bytes(key, binding.slots()[kernel.stages]->bits());
+  for (const codegen::Specialization known : binding.specializations()) add_bytes(key, known);
+}
+
+std::string describe_signature(const Binding& binding) {
+  const Interface& kernel = binding.request().interface;
+  std::vector<std::string> parts;
+  for (std::size_t slot = 0; slot < kernel.names.size(); ++slot) {
+    const bool is_option = slot == kernel.warps || slot == kernel.stages;
+    parts.push_back(spell(kernel.names[slot], *binding.slots()[slot], is_option ? By::value : counts_by(kernel, slot)));
+  }
+  if (binding.request().debug) parts.emplace_back("debug=True");
+  return joined(parts);
+}
+
+void add_tuning_key(Key& key, const Request& request, Lengths lengths) {
+  // Most keys are made of what the caller gave, and then the heuristics need not run.
+  const auto is_given = [&](std::size_t slot) { return request.slots[slot] != nullptr; };
+  if (llvm::all_of(request.interface.key, is_given) && llvm::all_of(request.interface.bucketed, is_given)) {
+    add_tuning_key(key, request, request.slots, lengths);
+  } else {
+    add_tuning_key(key, request, Binding(request, 0).slots(), lengths);
+  }
+}
+
+std::string describe_tuning_key(const Request& request) {
+  const Interface& kernel = request.interface;
+  const Binding first(request, 0);
+  const Slots& slots = first.slots();
+  std::vector<std::string> parts;
+  for (const std::size_t slot : kernel.key) parts.push_back(spell(kernel.names[slot], *slots[slot], By::value));
+  for (const std::size_t slot : kernel.bucketed) {
+    parts.push_back(sformat("{}<={}", kernel.names[slot], bucket(kernel, slot, *slots[slot])));
+  }
+  for (const std::size_t slot : kernel.tuned) {
+    if (request.slots[slot]) parts.push_back(spell(kernel.names[slot], *slots[slot], By::value));
+  }
+  for (std::size_t slot = 0; slot < slots.size(); ++slot) {
+    for_each_pointer(*slots[slot],
+                     [&](const Argument& pointer) { parts.push_back(spell(kernel.names[slot], pointer, By::type)); });
+  }
+  return joined(parts);
+}
+
+}  // namespace tegula

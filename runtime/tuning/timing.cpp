@@ -1,0 +1,133 @@
+#include "runtime/tuning/timing.h"
+
+#include <algorithm>
+#include <mutex>
+
+#include "runtime/cuda/context.h"
+
+namespace tegula {
+
+using cuda::check;
+using cuda::driver;
+
+namespace {
+
+constexpr float milliseconds_per_config = 10;
+constexpr int least_runs = 3;
+constexpr int most_runs = 15;
+
+constexpr float least_milliseconds_for_finals = 1;
+constexpr float milliseconds_per_stretch = 120;
+constexpr float finalists_margin = 1.15F;
+constexpr std::size_t most_finalists = 4;
+
+class Timer {
+ public:
+  Timer(const Snapshot& snapshot, const Queue& queue)
+      : snapshot_(snapshot), queue_(queue), flush_bytes_(2 * driver().gpus[queue.device.index()].l2_bytes) {
+    try {
+      flush_ = cuda::allocate(flush_bytes_);
+    } catch (const Error&) {
+      flush_bytes_ = 0;  // on a full GPU, warm timings are better than none
+    }
+  }
+
+  /// Filling the L2 cache also keeps the GPU busy while the launch is queued, so the host's share is not timed.
+  float time(const Candidate& candidate) {
+    const cuda::Driver& api = driver();
+    snapshot_.restore();
+    if (flush_bytes_ > 0) queue_.fill_with_zeros(flush_.get(), flush_bytes_);
+    check(api.cuEventRecord(start_.get(), queue_.stream), "tuning");
+    candidate.run();
+    check(api.cuEventRecord(end_.get(), queue_.stream), "tuning");
+    check(api.cuEventSynchronize(end_.get()), "tuning");
+    float milliseconds = 0;
+    check(api.cuEventElapsedTime(&milliseconds, start_.get(), end_.get()), "tuning");
+    return milliseconds;
+  }
+
+ private:
+  const Snapshot& snapshot_;
+  Queue queue_;
+  std::size_t flush_bytes_;
+  std::shared_ptr<void> flush_;
+  std::shared_ptr<void> start_ = cuda::create_event();
+  std::shared_ptr<void> end_ = cuda::create_event();
+};
+
+/// One candidate's times.
+struct Runs {
+  Candidate* candidate;
+  std::vector<float> times{};
+
+  bool needs_more() const {
+    const auto runs = static_cast<int>(times.size());
+    return runs <= least_runs || (runs <= most_runs && times[0] * static_cast<float>(runs) < milliseconds_per_config);
+  }
+
+  /// The first run only warms up.
+  float median() const {
+    std::vector<float> sorted(times.begin() + 1, times.end());
+    llvm::sort(sorted);
+    return sorted[sorted.size() / 2];
+  }
+};
+
+/// The candidates take turns, so that a GPU that slows as it heats up favours none. One that cannot launch drops out.
+void run_trials(std::vector<Runs>& trials, Timer& timer) {
+  while (llvm::any_of(trials, std::mem_fn(&Runs::needs_more))) {
+    for (Runs& trial : trials) {
+      if (!trial.needs_more()) continue;
+      trial.candidate->attempt([&] { trial.times.push_back(timer.time(*trial.candidate)); });
+    }
+    llvm::erase_if(trials, [](const Runs& trial) { return !trial.candidate->fits(); });
+  }
+}
+
+/// A long kernel runs at the GPU's limit of power, where a config that needs less of it gets a faster clock. Taking
+/// turns hides that. So the best few each run for two stretches, of which the second halves count.
+void run_finals(std::vector<Runs>& trials, Timer& timer) {
+  std::ranges::sort(trials, {}, &Runs::median);
+  const float best = trials.front().median();
+  llvm::erase_if(trials, [&](const Runs& trial) { return trial.median() > best * finalists_margin; });
+  if (trials.size() > most_finalists) trials.resize(most_finalists);
+  if (trials.size() == 1 || best < least_milliseconds_for_finals || best > milliseconds_per_stretch) return;
+
+  const int runs = static_cast<int>(milliseconds_per_stretch / best) + 1;
+  for (Runs& trial : trials) trial.times.resize(1);
+  for (int stretch = 0; stretch < 2; ++stretch, std::ranges::reverse(trials)) {
+    for (Runs& trial : trials) {
+      for (int run = 0; run < runs; ++run) {
+        const float time = timer.time(*trial.candidate);
+        if (2 * run >= runs) trial.times.push_back(time);
+      }
+    }
+  }
+}
+
+void note_medians(const std::vector<Runs>& trials) {
+  for (const Runs& trial : trials) trial.candidate->milliseconds = trial.median();
+}
+
+}  // namespace
+
+const Candidate* find_fastest(const Queue& queue, Candidates& candidates, const Snapshot& snapshot) {
+  Timer timer(snapshot, queue);
+  // Two tunings on one GPU would spoil each other's times. Whatever the stream waits for, it does not hold up others.
+  static auto* const turns = new Memo<std::mutex>;
+  queue.wait();
+  const std::lock_guard turn((*turns)[to_string(queue.device)]);
+
+  std::vector<Runs> trials;
+  for (Candidate& candidate : candidates) {
+    if (candidate.fits()) trials.push_back({&candidate});
+  }
+  run_trials(trials, timer);
+  if (trials.empty()) return nullptr;
+  note_medians(trials);
+  run_finals(trials, timer);
+  note_medians(trials);
+  return std::ranges::min_element(trials, {}, &Runs::median)->candidate;
+}
+
+}  // namespace tegula
