@@ -4,7 +4,6 @@
 #include <tegula/kernel.h>
 #include <tegula/kernels.h>
 
-#include <bit>
 #include <optional>
 #include <vector>
 
@@ -23,11 +22,6 @@ inline constexpr std::int64_t most_few_rows = 32;
 
 RzLinearConfigs rzlinear_configs(Precision precision);
 std::vector<Config> sol_attention_configs();
-
-/// A tuning key that lengths within a factor of two share.
-inline int magnitude(std::int64_t length) {
-  return length == 0 ? 0 : static_cast<int>(std::bit_width(static_cast<std::uint64_t>(length - 1)));
-}
 
 /// A config to use in place of the tuner's choice.
 using Pin = std::optional<Config>;

@@ -1,8 +1,6 @@
 // Counts bytes. Each program counts its share of the blocks, and then adds its counts to the totals.
 #include <tegula/tegula.h>
 
-#include <bit>
-
 #include "checks.h"
 
 namespace tegula::kernels {
@@ -44,7 +42,7 @@ Tensor count_share(const Tensor& head, const Tensor& head_size, const Tensor& bo
 /// Without a workspace, `totals` must be zero. With one, the sums are made there, and the last program to arrive moves
 /// them to `totals`, which leaves the workspace zero again.
 TL_KERNEL(count_bytes, Tensor head, Tensor head_size, Tensor body, Tensor body_size, Tensor totals, Tensor workspace,
-          [[maybe_unused]] Tensor magnitude, int BLOCK, [[maybe_unused]] int PROGRAMS_PER_SM) {
+          int BLOCK, [[maybe_unused]] int PROGRAMS_PER_SM) {
   const auto bin = tl::arange(0, bins);
   const auto counts = count_share(head, head_size, body, body_size, BLOCK);
   tl::atomic_add((workspace == tl::none ? totals : workspace) + bin, counts, counts != 0, {.sem = "relaxed"});
@@ -61,13 +59,13 @@ TL_KERNEL(clear_totals, Tensor totals) { tl::store(totals + tl::arange(0, bins),
 
 const Kernel& tuned_count_bytes() {
   static const Kernel kernel =
-      count_bytes.do_not_specialize({"head", "head_size", "body_size", "magnitude"})
+      count_bytes.do_not_specialize({"head", "head_size", "body_size"})
           .autotune({.configs = {{"BLOCK"_a = 8192, "num_warps"_a = 8, "PROGRAMS_PER_SM"_a = 4},
                                  {"BLOCK"_a = 8192, "num_warps"_a = 16, "PROGRAMS_PER_SM"_a = 2},
                                  {"BLOCK"_a = 16384, "num_warps"_a = 8, "PROGRAMS_PER_SM"_a = 4},
                                  {"BLOCK"_a = 16384, "num_warps"_a = 16, "PROGRAMS_PER_SM"_a = 2},
                                  {"BLOCK"_a = 16384, "num_warps"_a = 32, "PROGRAMS_PER_SM"_a = 1}},
-                     .key = {"magnitude"}});
+                     .bucketed = {"body_size"}});
   return kernel;
 }
 
@@ -93,13 +91,11 @@ void histogram(const View& bytes, const View& counts, const Options& options) {
   const auto to_aligned = static_cast<std::int64_t>(-reinterpret_cast<std::uintptr_t>(bytes.data()) % vector_bytes);
   const View head = bytes.slice(0, std::min(to_aligned, bytes.size()));
   const View body = bytes.slice(head.size(), bytes.size() - head.size());
-  const int magnitude = static_cast<int>(std::bit_width(bytes.bytes())) / 2;  // sizes within 4 times share their tuning
   const auto grid = [&](const Arguments& a) {
     return std::clamp<std::int64_t>(tl::cdiv(body.size(), a["BLOCK"]), 1,
                                     bytes.device().properties().processors * a["PROGRAMS_PER_SM"]);
   };
-  tuned_count_bytes()[grid](head, head.size(), body, body.size(), counts, workspace, magnitude,
-                            "stream"_a = options.stream);
+  tuned_count_bytes()[grid](head, head.size(), body, body.size(), counts, workspace, "stream"_a = options.stream);
 }
 
 }  // namespace tegula::kernels

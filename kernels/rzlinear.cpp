@@ -59,8 +59,8 @@ struct Band {
 /// It computes the transpose. Chunks have no alignment, and tensor cores can take only their left operand from
 /// registers. Few rows give few programs, so each then cuts the depth into SLICES, for its warps to sum side by side.
 TL_KERNEL(multiply, Tensor in, Tensor table, Tensor bias, Tensor out, Tensor rows, Tensor depth, Tensor features,
-          Tensor scale, std::vector<Tensor> hash, [[maybe_unused]] Tensor magnitude, std::int64_t CK, std::int64_t CN,
-          bool TRANSPOSED, bool TF32, bool RAGGED, int FEATURES, int ROWS, int DEPTH, int SLICES) {
+          Tensor scale, std::vector<Tensor> hash, std::int64_t CK, std::int64_t CN, bool TRANSPOSED, bool TF32,
+          bool RAGGED, int FEATURES, int ROWS, int DEPTH, int SLICES) {
   const HashedMatrix w{table, hash, CK, CN};
   const auto first_feature = tl::program_id(0).to(features.dtype()) * FEATURES;
   const auto first_row = tl::program_id(1).to(tl::int64) * ROWS;
@@ -90,8 +90,7 @@ TL_KERNEL(multiply, Tensor in, Tensor table, Tensor bias, Tensor out, Tensor row
 
 /// Adds one tile of scale * x^T grad_y to the fp32 `sums`, each element where its weight was read.
 TL_KERNEL(scatter_gradient, Tensor x, Tensor grad_y, Tensor sums, Tensor rows, Tensor K, Tensor N, Tensor scale,
-          std::vector<Tensor> hash, [[maybe_unused]] Tensor magnitude, std::int64_t CK, std::int64_t CN, bool TF32,
-          int BK, int BN, int ROWS) {
+          std::vector<Tensor> hash, std::int64_t CK, std::int64_t CN, bool TF32, int BK, int BN, int ROWS) {
   const auto first_k = tl::program_id(1).to(K.dtype()) * BK, first_n = tl::program_id(0).to(N.dtype()) * BN;
   const auto k = first_k + tl::arange(0, BK), n = first_n + tl::arange(0, BN);
 
@@ -126,13 +125,14 @@ struct TunedKernels {
   explicit TunedKernels(const RzLinearConfigs& configs)
       : few_rows(product(configs.few_rows)),
         many_rows(product(configs.many_rows)),
-        table_gradient(scatter_gradient.do_not_specialize({"rows", "hash", "magnitude"})
-                           .autotune({configs.table_gradient, {"magnitude", "K", "N", "CK", "CN"}})) {}
+        table_gradient(
+            scatter_gradient.do_not_specialize({"rows", "hash"})
+                .autotune({.configs = configs.table_gradient, .key = {"K", "N", "CK", "CN"}, .bucketed = {"rows"}})) {}
 
   static Kernel product(const std::vector<Config>& configs) {
-    return multiply.do_not_specialize({"rows", "hash", "magnitude"})
+    return multiply.do_not_specialize({"rows", "hash"})
         .heuristics({{"RAGGED", [](const Arguments& a) { return a["depth"] % a["DEPTH"] != 0; }}})
-        .autotune({configs, {"magnitude", "depth", "features", "CK", "CN", "TRANSPOSED"}});
+        .autotune({.configs = configs, .key = {"depth", "features", "CK", "CN", "TRANSPOSED"}, .bucketed = {"rows"}});
   }
 
   Kernel few_rows, many_rows, table_gradient;
@@ -160,8 +160,7 @@ struct Launches {
     };
     pinned(problem.m <= most_few_rows ? kernels.few_rows : kernels.many_rows, pin)[grid](
         in, table, bias, out, problem.m, problem.length(depth), problem.length(features), layer.scale, problem.hash,
-        magnitude(problem.m), layer.chunk_rows, layer.chunk_columns, transposed, problem.precision == Precision::tf32,
-        "stream"_a = stream);
+        layer.chunk_rows, layer.chunk_columns, transposed, problem.precision == Precision::tf32, "stream"_a = stream);
   }
 
   void table_gradient(const View& x, const View& grad_y, const View& sums, const Pin& pin) const {
@@ -171,8 +170,7 @@ struct Launches {
     set(sums, std::nullopt);
     pinned(tuned(problem.precision).table_gradient, pin)[grid](
         x, grad_y, sums, problem.m, problem.length(problem.k), problem.length(problem.n), layer.scale, problem.hash,
-        magnitude(problem.m), layer.chunk_rows, layer.chunk_columns, problem.precision == Precision::tf32,
-        "stream"_a = stream);
+        layer.chunk_rows, layer.chunk_columns, problem.precision == Precision::tf32, "stream"_a = stream);
   }
 
   void bias_gradient(const View& grad_y, const View& grad_bias) const {

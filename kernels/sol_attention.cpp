@@ -104,7 +104,7 @@ struct Softmax {
 
 /// One block of queries. `lists` has room for each program to list every block.
 TL_KERNEL(attend, Tensor q, Tensor k16, Tensor v16, Tensor k_means, Tensor v_sums, Tensor means, Tensor variances,
-          Tensor lists, Tensor out, Tensor tokens, Tensor signed_c, Tensor tau, [[maybe_unused]] Tensor magnitude) {
+          Tensor lists, Tensor out, Tensor tokens, Tensor signed_c, Tensor tau) {
   const Head head(tokens);
   const auto me = tl::program_id(0), size = head.size(me);
   const auto i = tl::arange(0, block_size), channel = tl::arange(0, channels);
@@ -209,14 +209,14 @@ void sol_attention(const SolAttention& settings, const View& q, const View& k, c
   static const Kernel any_summarise = summarise.do_not_specialize({"tokens"});
   static const Kernel any_measure_spread = measure_spread.do_not_specialize({"blocks"});
   static const Kernel tuned_attend =
-      attend.do_not_specialize({"tokens", "magnitude"}).autotune({sol_attention_configs(), {"magnitude"}});
+      attend.do_not_specialize({"tokens"}).autotune({.configs = sol_attention_configs(), .bucketed = {"tokens"}});
   const Grid grid(sizes.blocks, heads, batch);
   const NamedArgument stream = "stream"_a = options.stream;
 
   any_summarise[grid](k, v, k16, v16, k_means, v_sums, tokens, stream);
   any_measure_spread[sizes.heads](k_means, means, variances, scalar(sizes.blocks, int32), "num_warps"_a = 8, stream);
   pinned(tuned_attend, pin)[grid](q, k16.value_or(k), v16.value_or(v), k_means, v_sums, means, variances, lists, out,
-                                  tokens, c, settings.tau, magnitude(tokens), stream);
+                                  tokens, c, settings.tau, stream);
   workspace.finish();
 }
 
