@@ -2,6 +2,7 @@
 #include <tegula/device.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <cstdlib>
 
 #include "dsl/support/format.h"
@@ -15,7 +16,9 @@ namespace {
 
 /// A program that has forbidden compiling would rather hear of a missing bundle than run on the interpreter.
 Device best_device() {
-  const bool is_usable = cuda::has_gpu() && (store::has_bundles() || !store::may_compile() || cuda::has_nvrtc());
+  static std::atomic<bool> is_usable = false;  // it stays so, which spares each launch the questions
+  if (!is_usable && cuda::has_gpu() && (store::has_bundles() || !store::may_compile() || cuda::has_nvrtc()))
+    is_usable = true;
   return is_usable ? Device::cuda(0) : Device::cpu();
 }
 

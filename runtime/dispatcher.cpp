@@ -16,9 +16,10 @@ const Config& Dispatcher::launch(GridFunction grid, std::span<const NamedArgumen
     if (request.stream) interface_.refuse("a stream is given, but the arrays are on the CPU");
     return launch_on({request, grid, {*device}, *variants_}, purpose);
   }
-  // Raw pointers say nothing of their GPU, so they follow the stream or the thread's context unless one is configured.
+  // Raw pointers follow the stream or the thread's context, unless a GPU is configured.
   const bool follows = !device || (!is_placed && device->index() == 0);
-  const cuda::ScopedContext context(follows ? std::nullopt : std::optional(device->index()), request.stream);
+  const cuda::ScopedContext context(
+      follows ? cuda::locate_without_context(request.pointer, request.stream) : device->index(), request.stream);
   return launch_on({request, grid, {Device::cuda(context.device()), request.stream}, *variants_}, purpose);
 }
 

@@ -101,6 +101,7 @@ bool Request::pins_all_tuned() const {
 void Request::note_device(const Argument& argument, std::string_view name) {
   for (std::size_t i = 0; argument.kind() == Kind::tuple && i < argument.size(); ++i)
     note_device(argument.item(i), name);
+  if (argument.kind() == Kind::pointer && !pointer) pointer = argument.data();
   if (!argument.device()) return;
   if (device && device != argument.device()) {
     interface.refuse("'{}' is on {}, but an earlier argument is on {}", name, *argument.device(), *device);

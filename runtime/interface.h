@@ -58,6 +58,8 @@ struct Request {
   Slots slots;
   /// That of the arrays, or the one asked for.
   std::optional<Device> device;
+  /// One of the pointers, unless all are null.
+  const void* pointer = nullptr;
   void* stream = nullptr;
   bool debug;
 

@@ -62,6 +62,17 @@ ScopedContext::~ScopedContext() {
   if (pushed_) driver().cuCtxPopCurrent(&left);
 }
 
+std::optional<int> locate_without_context(const void* memory, StreamHandle stream) {
+  const Driver& api = driver();
+  if (api.gpus.size() == 1 || !memory || has_own_context(stream)) return std::nullopt;
+  ContextHandle current = nullptr;
+  check(api.cuCtxGetCurrent(&current), "finding the current context");
+  int device = 0;
+  if (current || api.cuPointerGetAttribute(&device, PointerAttribute::device, address_of(memory)) != success)
+    return std::nullopt;
+  return device;
+}
+
 std::shared_ptr<void> allocate(std::size_t bytes) {
   Address address = 0;
   check(driver().cuMemAlloc(&address, bytes), sformat("allocating {} bytes on the GPU", bytes));

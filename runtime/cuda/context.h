@@ -24,6 +24,9 @@ class ScopedContext {
   bool pushed_ = false;
 };
 
+/// The GPU that holds this memory, if there are several and neither the stream nor the thread has a context to go by.
+std::optional<int> locate_without_context(const void* memory, StreamHandle stream);
+
 /// While it lasts, this thread may allocate and wait without spoiling a graph that is being captured on another stream.
 class RelaxedCapture {
  public:

@@ -23,6 +23,7 @@ inline constexpr Status assertion_failed = 710;
 inline constexpr int api_version = 12000;
 
 enum class DeviceAttribute { multiprocessors = 16, l2_bytes = 38, major = 75, minor = 76 };
+enum class PointerAttribute { device = 9 };
 enum class CaptureMode { global, thread_local_, relaxed };
 enum class KernelAttribute { max_dynamic_shared_bytes = 8 };
 
@@ -42,6 +43,7 @@ enum class KernelAttribute { max_dynamic_shared_bytes = 8 };
   X(cuCtxSynchronize, void)                                                                                     \
   X(cuMemAlloc, Address* address, std::size_t bytes)                                                            \
   X(cuMemFree, Address address)                                                                                 \
+  X(cuPointerGetAttribute, void* value, PointerAttribute attribute, Address address)                            \
   X(cuMemcpyAsync, Address to, Address from, std::size_t bytes, StreamHandle stream)                            \
   X(cuMemsetD8Async, Address to, unsigned char value, std::size_t bytes, StreamHandle stream)                   \
   X(cuStreamCreate, StreamHandle* stream, unsigned flags)                                                       \

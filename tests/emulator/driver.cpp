@@ -1,6 +1,7 @@
 // The devices, contexts, memory, streams and events.
 #include "tests/emulator/driver.h"
 
+#include <algorithm>
 #include <cstdio>
 #include <cstring>
 #include <vector>
@@ -99,6 +100,13 @@ void cuMemFree(Address address) {
   check_capture_mode("freeing");
   GlobalMemory* holder = state().memory_at(address);
   if (address != 0) (holder ? *holder : current).free(address);
+}
+
+void cuPointerGetAttribute(void* value, PointerAttribute, Address address) {
+  const GlobalMemory* holder = state().memory_at(address);
+  const auto gpu = std::ranges::find_if(state().gpus, [&](const Gpu& each) { return &each.memory == holder; });
+  if (gpu == state().gpus.end()) throw Failure(Code::invalid_value, "the address is on no GPU");
+  *static_cast<int*>(value) = static_cast<int>(gpu - state().gpus.begin());
 }
 
 void cuMemcpyAsync(Address to, Address from, std::size_t bytes, StreamHandle stream) {

@@ -13,6 +13,7 @@ using cuda::EventHandle;
 using cuda::KernelAttribute;
 using cuda::KernelHandle;
 using cuda::LibraryHandle;
+using cuda::PointerAttribute;
 using cuda::Status;
 using cuda::StreamHandle;
 

@@ -90,6 +90,11 @@ TEST(Gpus, RawPointersFollowTheThreadsContext) {
   });
 }
 
+TEST(Gpus, RawPointersOnAThreadWithNoContextRunWhereTheyPoint) {
+  const Entered none({});
+  expect_tuned_on_each([](auto& kernel, auto& from, auto& to) { kernel[by_block](raw(from), raw(to), 96); });
+}
+
 TEST(Gpus, AThreadForEachTunesOneKernelAtOnce) {
   const Kernel kernel = add_one.autotune(three_blocks());
   emulator().set_compile_delay(20);
