@@ -16,7 +16,7 @@ include(cmake/dependencies.cmake)
 include(cmake/library.cmake)
 
 # Each layer knows only those before it.
-tegula_add_library(dsl codegen runtime kernels)
+tegula_add_library(dsl codegen runtime kernels c)
 
 if(TEGULA_BUILD_TOOLS OR TEGULA_BUILD_TESTS)
   add_subdirectory(tools)

@@ -15,6 +15,7 @@ is_installed() {
     ninja-build) command -v ninja ;;
     llvm-dev) compgen -G '/usr/lib*/llvm*/include/llvm/ADT' || has_header llvm/ADT ;;
     libfmt-dev) has_header fmt/core.h ;;
+    libdlpack-dev) has_header dlpack/dlpack.h ;;
     nlohmann-json3-dev) has_header nlohmann/json.hpp ;;
     libcli11-dev) has_header CLI/CLI.hpp ;;
     libpng-dev) has_header png.h ;;
@@ -28,7 +29,7 @@ is_installed() {
 
 # Installs what is missing for a purpose: "run", "test" or "lint". Each needs what the one before it does.
 require_packages() {
-  local packages=(g++ cmake ninja-build llvm-dev libfmt-dev nlohmann-json3-dev libcli11-dev libpng-dev zlib1g-dev)
+  local packages=(g++ cmake ninja-build llvm-dev libfmt-dev nlohmann-json3-dev libdlpack-dev libcli11-dev libpng-dev zlib1g-dev)
   [[ $1 == run ]] || packages+=(libgtest-dev libgmock-dev)
   [[ $1 != lint ]] || packages+=(clang-format clang-tidy python3-venv)
   local package missing=()
