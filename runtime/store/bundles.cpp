@@ -120,7 +120,7 @@ std::vector<StoredKernel> shelve(Archive bundle) {
 /// The shelf, once TEGULA_BUNDLE's files are on it. If one is bad none is loaded, and the next call tries again.
 Shelf& stocked_shelf() {
   const char* paths = std::getenv("TEGULA_BUNDLE");
-  if (!paths) return shelf();
+  if (!paths || !*paths) return shelf();
   struct Loaded {
     std::mutex mutex;
     std::string paths;
@@ -147,7 +147,7 @@ const StoredVariant* find_bundled(const StoredVariant& wanted) { return stocked_
 
 const StoredTuning* find_bundled(const StoredTuning& wanted) { return stocked_shelf().find(wanted); }
 
-bool has_bundles() { return !stocked_shelf().is_empty(); }
+bool has_bundles() { return !shelf().is_empty() || !stocked_shelf().is_empty(); }
 
 bool may_compile() {
   const Compiling chosen = compiling;

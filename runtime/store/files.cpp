@@ -39,7 +39,8 @@ void check_size_limit(std::size_t size) {
 }  // namespace
 
 File::File(const fs::path& path, int flags, mode_t mode)
-    : descriptor_(checked(RetryAfterSignal(-1, ::open, path.c_str(), flags | O_CLOEXEC | O_NONBLOCK, mode))) {}
+    : descriptor_(
+          checked(RetryAfterSignal(-1, ::open, path.c_str(), flags | O_CLOEXEC | O_NOCTTY | O_NONBLOCK, mode))) {}
 
 File::~File() {
   if (descriptor_ >= 0) ::close(descriptor_);

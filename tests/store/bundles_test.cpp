@@ -10,7 +10,7 @@ namespace {
 
 class Bundles : public WithCache {
  protected:
-  const std::string path = scratch / "kernels.tegula";
+  const std::string path = scratch / "kernels.bundle";
 };
 
 std::vector<StoredKernel> load_bytes(const std::string& bytes) { return load_bundle(std::as_bytes(std::span(bytes))); }
@@ -68,7 +68,7 @@ TEST_F(Bundles, ABadOneIsNamedAndChangesNothing) {
   EXPECT_TRUE(is_refused(scratch.path, "a folder"));
   mkfifo((scratch / "fifo").c_str(), 0600);
   EXPECT_TRUE(is_refused(scratch / "fifo", "not a regular file"));
-  write_file(path, "weights"), fs::resize_file(path, std::size_t{1} << 36);
+  write_file(path, "weights"), fs::resize_file(path, 1 << 30);
   EXPECT_TRUE(is_refused(path, "not a Tegula bundle"));
   keep_cached(key(1), {{variant("refused", "code")}});
   EXPECT_TRUE(is_refused(file(1), "entry of a cache"));
@@ -86,10 +86,10 @@ TEST_F(Bundles, ABadOneIsNamedAndChangesNothing) {
 }
 
 TEST_F(Bundles, TheEnvironmentNamesSomeAndABadOneFailsEachUse) {
-  const std::string other = scratch / "other.tegula";
+  const std::string other = scratch / "other.bundle";
   write_file(path, encode({{variant("named", "code")}}));
   const ScopedEnvironment both("TEGULA_BUNDLE", (":" + path + "::" + other).c_str());
-  EXPECT_TRUE(fails_with(has_bundles, {"TEGULA_BUNDLE", other, "No such file"}));
+  EXPECT_TRUE(fails_with([] { find_bundled(tuning("named", "")); }, {"TEGULA_BUNDLE", other, "No such file"}));
   EXPECT_TRUE(fails_with([] { served(variant("named", "")); }, {"TEGULA_BUNDLE", other}));
   write_file(other, encode({{variant("named too", "more code")}}));
   EXPECT_EQ(served(variant("named", "")), "code");

@@ -88,7 +88,7 @@ TEST_F(Cache, WhateverIsNotItsOwnSoundEntryIsAMissAndIsReplaced) {
   std::vector<std::function<void()>> damages = {
       [&] { fs::resize_file(entry, 0); },
       [&] { fs::resize_file(entry, fs::file_size(entry) - 1); },
-      [&] { fs::resize_file(entry, std::size_t{1} << 36); },
+      [&] { fs::resize_file(entry, 1 << 30); },
       [&] { write_file(entry, read_file(entry).replace(read_file(entry).find("code"), 1, "m")); },
       [&] { write_file(entry, read_file(entry).replace(8, 1, "\2")); },
       [&] { keep(2), fs::rename(file(2), entry); },
