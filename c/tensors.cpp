@@ -18,6 +18,7 @@ constexpr Type type(std::uint32_t code) {
   return {code, dtype_of<T>, [](const void* pointer) { return Argument(static_cast<const T*>(pointer)); }};
 }
 
+/// In the order of their codes, which start at 1.
 constexpr Type types[] = {
     type<bool>(TEGULA_BOOL),
     type<std::int8_t>(TEGULA_INT8),
@@ -37,8 +38,7 @@ constexpr Type types[] = {
 };
 
 const Type& find_type(std::uint32_t code) {
-  const Type* found = std::ranges::find(types, code, &Type::code);
-  if (found != std::end(types)) return *found;
+  if (code - 1 < std::size(types)) return types[code - 1];
   throw Error(std::to_string(code) + " is not a dtype: use a constant such as TEGULA_FLOAT32");
 }
 
