@@ -1,5 +1,7 @@
 #include "codegen/passes/stage_operands.h"
 
+#include <map>
+
 #include "codegen/layout/coalescing.h"
 #include "codegen/layout/shared_buffer.h"
 #include "codegen/layout/tile.h"
@@ -46,7 +48,7 @@ class Planner {
   }
 
   /// By block, the tiles that it is written to.
-  llvm::DenseMap<Value, SmallVector<Staged, 1>> writes;
+  std::map<Value, SmallVector<Staged, 1>> writes;
   /// By a dot's result and an operand's place, the tile that it reads.
   llvm::DenseMap<std::pair<Value, int>, Staged> reads;
 
@@ -169,7 +171,7 @@ void stage_operands(Function& function, DotMethod best, int thread_bits) {
   rewrite(function, [&](Builder& b, Op op) {
     const auto write = [&](const Values& blocks) {
       for (const Value block : blocks) {
-        for (const auto& [tile, start] : planner.writes.lookup(block)) {
+        for (const auto& [tile, start] : planner.writes[block]) {
           b.append({Opcode::shared_buffer, {}, {start}, SharedBuffer{tile.bytes(), tile.alignment()}.numbers()});
           b.append({Opcode::write_tile, {block, start}, {}, tile.numbers()});
         }

@@ -107,13 +107,18 @@ void Trace::assign(Tensor& tensor, Content content) {
 void Trace::destroy(const Tensor& tensor) {
   if (tensor.trace_ != serial_ || !variables.is_outside(tensor.variable_, Variables::ScopeKind::loop)) return;
   const auto loop = llvm::find_if(llvm::reverse(regions), [](const OpenRegion& open) { return open.op.is_loop(); });
+  if (loop == regions.rend()) return;  // memory ran out as the loop was opened
   note_fault(loop->op.location,
              "a Tensor from outside this loop was destroyed inside it, as when a vector of Tensors regrows or is "
              "replaced. Size the vector before the loop and assign to its elements");
 }
 
 void Trace::note_fault(Location at, std::string_view message) {
-  if (fault_.empty()) fault_ = message_at(at, message);
+  try {
+    if (fault_.empty()) fault_ = message_at(at, message);
+  } catch (const std::bad_alloc&) {  // destructors call this
+    fault_ = "out of memory";        // short enough to need none
+  }
 }
 
 void Trace::report_fault() const {

@@ -51,7 +51,7 @@ class Allocator {
     }
     for (const Value yield : region.yields) last_users[yield] = nullptr;
 
-    llvm::DenseMap<const Op*, Values> ending;  // under null, those that last as long as the region
+    std::map<const Op*, Values> ending;  // under null, those that last as long as the region
     for (const Value argument : region.arguments) take(argument, copies, ending[nullptr]);
     for (const Op& op : region.ops) {
       for (const Value result : op.results) take(result, copies, ending[last_users[result]]);

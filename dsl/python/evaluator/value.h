@@ -68,7 +68,14 @@ class Value {
   bool is_same(const Value& other) const { return held_ == other.held_; }
 
  private:
-  std::variant<None, bool, Int, double, std::string, DType, RunTime, std::shared_ptr<Object>> held_;
+  /// Never held. Without it, libstdc++ 12 takes the variant to be never empty, and crashes if copying a string throws.
+  struct Unused {
+    std::string text;
+
+    bool operator==(const Unused&) const = default;
+  };
+
+  std::variant<None, bool, Int, double, std::string, DType, RunTime, std::shared_ptr<Object>, Unused> held_;
 };
 
 using Values = std::vector<Value>;
