@@ -49,6 +49,15 @@ inline void require_like(const char* kernel, const NamedView& given, const Named
               describe(*model.view) + ", but got " + describe(*given.view));
 }
 
+/// A kernel of several launches must refuse a mix of devices before the first has written anything.
+inline void require_on(const char* kernel, const NamedView& model, std::initializer_list<NamedView> others) {
+  for (const NamedView& other : others) {
+    if (!other.view || other.view->size() == 0 || other.view->device() == model.view->device()) continue;
+    throw Error(std::string(kernel) + ": " + other.name + " must be on " + to_string(model.view->device()) + " with " +
+                model.name + ", not on " + to_string(other.view->device()));
+  }
+}
+
 /// Refuses an output that overlaps an input or another output.
 inline void require_apart(const char* kernel, std::initializer_list<NamedView> outputs,
                           std::initializer_list<NamedView> inputs) {

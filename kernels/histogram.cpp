@@ -78,6 +78,7 @@ void histogram(const View& bytes, const View& counts, const Options& options) {
   require(bytes.dtype() == uint8, "histogram: the bytes must be uint8", bytes);
   require(counts.dtype() == int64 && counts.size() == bins, "histogram: the counts must be 256 of int64", counts);
   require(!overlap(bytes, counts), "histogram: the counts must not overlap the bytes", counts);
+  require_on("histogram", {"the bytes", bytes}, {{"the counts", counts}});
 
   std::optional<View> workspace;
   if (options.workspace.size() > 0) {

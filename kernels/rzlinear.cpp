@@ -207,6 +207,8 @@ void rzlinear_gradients(const RzLinear& layer, const View& x, const View& table,
   problem.require_bias(name, grad_bias);
   require_apart(name, {grad_x, grad_table, grad_bias, {"the workspace", options.workspace}},
                 {{"x", x}, {"the table", table}, {"grad_y", grad_y}});
+  require_on(name, {"the table", table},
+             {{"x", x}, {"grad_y", grad_y}, grad_x, grad_table, grad_bias, {"the workspace", options.workspace}});
   Workspace workspace(name, gradients.table ? rzlinear_workspace_bytes(table) : 0, table.device(), options);
 
   const Launches launch{layer, problem, options.stream};

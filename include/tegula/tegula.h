@@ -5,6 +5,7 @@
 #include <tegula/bundle.h>
 #include <tegula/cache.h>
 #include <tegula/device.h>
+#include <tegula/dlpack.h>
 #include <tegula/events.h>
 #include <tegula/kernel.h>
 #include <tegula/kernels.h>

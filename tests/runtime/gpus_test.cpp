@@ -137,9 +137,13 @@ TEST(Gpus, MixedOnesAreRefused) {
   EXPECT_TRUE(fails_with([&] { add_one[1](first, first, 32, 32, "device"_a = second.device()); }, both));
   EXPECT_TRUE(fails_with(
       [&] { add_one[1](raw(first), raw(first), 32, 32, "device"_a = first.device(), "stream"_a = stream); }, both));
-  EXPECT_EQ(emulator().counters().launches, 0);
   EXPECT_TRUE(
       fails_with([&] { kernels::histogram(first.reinterpret(uint8), Array(int64, {256}, second.device())); }, both));
+  const Array x(float32, {4, 32}, first.device()), table(float32, {4096}, first.device());
+  const Array grad_x(float32, {4, 32}, first.device()), grad_table(float32, {4096}, second.device());
+  EXPECT_TRUE(
+      fails_with([&] { kernels::rzlinear_gradients({}, x, table, x, {.x = grad_x, .table = grad_table}); }, both));
+  EXPECT_EQ(emulator().counters().launches, 0);
 }
 
 TEST(Gpus, CopyToOneAnother) {
