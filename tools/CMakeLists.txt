@@ -25,6 +25,8 @@ target_link_libraries(tegula_formats
 
 add_executable(tegula_program
   commands/attention.cpp
+  commands/commentary.cpp
+  commands/console.cpp
   commands/devices.cpp
   commands/emit.cpp
   commands/histogram.cpp
@@ -37,6 +39,7 @@ add_executable(tegula_program
   commands/run.cpp
   commands/rzlinear.cpp
   commands/settings.cpp
+  commands/stored.cpp
   main.cpp)
 target_compile_definitions(tegula_program PRIVATE TEGULA_VERSION="${PROJECT_VERSION}")
 target_link_libraries(tegula_program PRIVATE tegula_formats CLI11::CLI11)

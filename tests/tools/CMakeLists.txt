@@ -1,5 +1,10 @@
 find_package(ZLIB REQUIRED)
 
+add_library(tegula_sandbox STATIC sandbox.cpp terminal.cpp)
+target_link_libraries(tegula_sandbox PUBLIC tegula_formats tegula_test_support)
+target_compile_definitions(tegula_sandbox PRIVATE TEGULA_PROGRAM="$<TARGET_FILE:tegula_program>")
+add_dependencies(tegula_sandbox tegula_program)
+
 tegula_add_test(tools
   attention_test.cpp
   emit_test.cpp
@@ -14,13 +19,11 @@ tegula_add_test(tools
   rzlinear_test.cpp
   safetensors_test.cpp
   samples.cpp
-  sandbox.cpp)
-target_link_libraries(tools_test PRIVATE tegula_formats ZLIB::ZLIB)
-target_compile_definitions(tools_test PRIVATE TEGULA_PROGRAM="$<TARGET_FILE:tegula_program>")
-add_dependencies(tools_test tegula_program)
+  shipping_test.cpp)
+target_link_libraries(tools_test PRIVATE tegula_sandbox ZLIB::ZLIB)
 
 # The program inherits the back end, so these also run its copies, workspaces and timing on a GPU.
 foreach(backend emulator gpu)
-  tegula_register_test(tools.${backend} tools_test --backend=${backend} --gtest_filter=Program.*:*Command.Writes*:Label.Writes*)
+  tegula_register_test(tools.${backend} tools_test --backend=${backend} --gtest_filter=Program.*:Shipping*:*Command.Writes*:Label.Writes*)
   set_tests_properties(tools.${backend} PROPERTIES LABELS ${backend})
 endforeach()

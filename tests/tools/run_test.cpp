@@ -166,9 +166,14 @@ TEST_F(RunCommand, DebugChecksAssertions) {
 @triton.jit
 def checked(x):
     tl.device_assert(tl.load(x) < 0, "x is negative")
+
+@triton.jit
+def has_debug(x, debug):
+    tl.device_assert(debug != 7, "debug is 7")
 )");
   EXPECT_EQ(x_after("k.py:checked --grid 1")[0], 10);
   EXPECT_THAT(refusal(1, "k.py:checked --grid 1 --debug"), HasSubstr("x is negative"));
+  EXPECT_THAT(refusal(1, "k.py:has_debug --grid 1 debug=7 --debug"), HasSubstr("debug is 7"));
 }
 
 TEST_F(RunCommand, AWrongCallExitsWithTwo) {

@@ -18,6 +18,7 @@ void Sandbox::SetUp() {
   root_ = root;
   fs::create_directory(root_ / "work");
   fs::current_path(root_ / "work");
+  setenv("TEGULA_CACHE_DIR", (root_ / "cache").c_str(), 1);
 }
 
 void Sandbox::TearDown() {

@@ -24,7 +24,7 @@ struct Outcome {
   std::string err;
 };
 
-/// Runs a test in an empty folder of its own.
+/// Runs a test in an empty folder of its own. If it turns the cache on, that is in ../cache.
 class Sandbox : public testing::Test {
  protected:
   void SetUp() override;

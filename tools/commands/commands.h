@@ -1,4 +1,4 @@
-// The program's commands. main.cpp turns the command line into these options, and an exception into an exit code.
+// The program's commands. The files of options/ turn the command line into these options.
 #pragma once
 
 #include <tegula/kernel.h>
@@ -57,6 +57,9 @@ struct KernelOptions {
 
 struct RunOptions : KernelOptions {
   JobOptions job;
+  /// For Tuning::bucketed and Tuning::check.
+  std::vector<std::string> bucketed;
+  std::optional<double> tolerance;
 };
 
 void run_kernel(const RunOptions& options);
@@ -70,6 +73,17 @@ struct CompileOptions : KernelOptions {
 
 /// Both `emit` and `explain`.
 void compile_kernel(const CompileOptions& options);
+
+void show_cache();
+void empty_cache();
+
+struct PackOptions {
+  std::string out;
+  std::vector<std::string> kernels;
+};
+
+void pack_bundle(const PackOptions& options);
+void list_bundle(const std::string& path);
 
 void devices();
 

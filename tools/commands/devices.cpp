@@ -1,4 +1,5 @@
 #include <tegula/device.h>
+#include <tegula/kernel.h>
 
 #include "dsl/support/format.h"
 #include "tools/commands/commands.h"
@@ -15,11 +16,25 @@ std::string describe(Device device) {
   return sformat("{:8}{}, {}, {:.1f} GiB\n", device, properties.name, processors, gibibytes);
 }
 
+TL_KERNEL(nothing) {}
+
+/// NVRTC may be absent, or too old or too new for this GPU.
+void try_compiling_for(Device gpu) {
+  try {
+    (void)nothing.emit({.as = Stage::cubin, .arch = gpu.properties().architecture});
+  } catch (const Error& reason) {
+    print(sformat("{:8}runs only what a bundle holds: {}\n", "", reason.what()));
+  }
+}
+
 }  // namespace
 
 void devices() {
   const std::vector<Device> all = Device::all();
-  for (const Device device : all) print(describe(device));
+  for (const Device device : all) {
+    print(describe(device));
+    if (!device.is_cpu()) try_compiling_for(device);
+  }
   if (!all.back().is_cpu()) return;
   try {
     Device::cuda(0);

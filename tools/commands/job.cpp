@@ -1,15 +1,26 @@
 #include "tools/commands/job.h"
 
-#include <cerrno>
+#include <tegula/bundle.h>
+
 #include <chrono>
-#include <cstdio>
-#include <cstring>
 
 #include "dsl/support/format.h"
+#include "tools/commands/commentary.h"
 
 namespace tegula::tools {
+namespace {
 
-Job::Job(const JobOptions& options) : device_(Device::parse(options.device)), time_(options.time) {
+/// The bundles and --no-compile come first, since without NVRTC they decide whether the automatic device is a GPU.
+Device choose_device(const JobOptions& options) {
+  for (const std::string& path : options.bundles) load_bundle(path);
+  if (options.no_compile) allow_compiling(false);
+  return Device::parse(options.device);
+}
+
+}  // namespace
+
+Job::Job(const JobOptions& options) : device_(choose_device(options)), time_(options.time) {
+  if (time_) comment_on_events({.trials = true});
   if (options.device == "auto") tell(sformat("running on {} ({})", device_, device_.properties().name));
 }
 
@@ -41,13 +52,5 @@ double Job::milliseconds(const std::function<void()>& launches) const {
   device_.synchronize();
   return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
 }
-
-void print(std::string_view text) {
-  if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
-    fail("standard output: cannot be written: {}", std::strerror(errno));
-  }
-}
-
-void tell(std::string_view message) { std::fputs(sformat("tegula: {}\n", message).c_str(), stderr); }
 
 }  // namespace tegula::tools

@@ -1,4 +1,4 @@
-// What the commands have in common: the device, the clock and the two standard streams.
+// What the commands have in common: the device, the bundles and the clock.
 #pragma once
 
 #include <tegula/array.h>
@@ -9,7 +9,9 @@
 #include <functional>
 #include <optional>
 #include <string>
-#include <string_view>
+#include <vector>
+
+#include "tools/commands/console.h"
 
 namespace tegula::tools {
 
@@ -22,6 +24,8 @@ class WrongCall : public Error {
 struct JobOptions {
   std::string device = "auto";
   bool time = false;
+  std::vector<std::string> bundles;
+  bool no_compile = false;
 };
 
 /// A command's work on its device.
@@ -49,11 +53,5 @@ class Job {
   double first_milliseconds_ = 0;
   std::optional<double> repeat_milliseconds_;
 };
-
-/// Writes a result to standard output, or throws Error.
-void print(std::string_view text);
-
-/// Writes a message to standard error.
-void tell(std::string_view message);
 
 }  // namespace tegula::tools

@@ -8,9 +8,7 @@
 namespace tegula::tools {
 namespace {
 
-Kernel load_kernel(const KernelOptions& options, const KernelWords& words, int architecture) {
-  // The launch option would not do, since a kernel may have a parameter named `debug`.
-  if (options.debug) setenv("TEGULA_DEBUG", "1", 1);
+Kernel load_kernel(const KernelWords& words, int architecture) {
   LoadOptions loading = words.loading;
   loading.arch = architecture;
   return load(words.file, words.name, loading);
@@ -30,10 +28,7 @@ View view_of(const HostTensor& tensor) {
 }  // namespace
 
 KernelCall::KernelCall(const KernelOptions& options, const KernelWords& words, Device device, int architecture)
-    : words_(words),
-      device_(device),
-      kernel_(load_kernel(options, words, architecture)),
-      parameters_(kernel_.parameters()) {
+    : words_(words), device_(device), kernel_(load_kernel(words, architecture)), parameters_(kernel_.parameters()) {
   read_files(options);
   for (const std::string& name : parameters_) {
     if (const std::optional<Argument> value = take(name)) arguments_.push_back({name, *value});
@@ -43,6 +38,17 @@ KernelCall::KernelCall(const KernelOptions& options, const KernelWords& words, D
     if (unused_.contains(name)) arguments_.push_back({name, take(name).value_or(Argument())});
   }
   if (std::ranges::count(parameters_, "device") == 0) arguments_.push_back({"device", device});
+  if (options.debug) turn_on_debugging();
+}
+
+void KernelCall::turn_on_debugging() {
+  if (std::ranges::count(parameters_, "debug") == 0) {
+    arguments_.push_back({"debug", true});
+  } else {
+    // The kernel's own parameter hides the option. That leaves the variable, which a new kernel reads.
+    setenv("TEGULA_DEBUG", "1", 1);
+    kernel_ = kernel_.defaults({});
+  }
 }
 
 void KernelCall::read_files(const KernelOptions& options) {

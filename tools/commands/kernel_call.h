@@ -31,6 +31,7 @@ class KernelCall {
   void tell_of_unused() const;
 
  private:
+  void turn_on_debugging();
   void read_files(const KernelOptions& options);
   /// What has this name, or the tuple of NAME.0, NAME.1 and so on.
   std::optional<Argument> take(const std::string& name);

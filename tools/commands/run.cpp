@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <array>
 
 #include "dsl/python/reader.h"
@@ -16,6 +17,19 @@ Grid evaluate_grid(const std::vector<std::string>& texts, const Arguments& argum
     }
   }
   return {lengths[0], lengths[1], lengths[2]};
+}
+
+/// The kernel, tuned as the options ask.
+Kernel retuned(const Kernel& kernel, const RunOptions& options) {
+  if (options.bucketed.empty() && !options.tolerance) return kernel;
+  Tuning tuning = kernel.tuning();
+  if (std::ranges::all_of(tuning.configs, [](const Config& config) { return config.entries.empty(); })) {
+    fail("{} has no @triton.autotune, so {} does not apply", options.kernel,
+         options.tolerance ? "--check" : "--bucket");
+  }
+  tuning.bucketed.insert(tuning.bucketed.end(), options.bucketed.begin(), options.bucketed.end());
+  if (options.tolerance) tuning.check = options.tolerance;
+  return kernel.autotune(std::move(tuning));
 }
 
 /// The config, with the values that the command line pinned.
@@ -40,12 +54,13 @@ void run_kernel(const RunOptions& options) {
   if (options.out) out.emplace(*options.out);
   Job job(options.job);
   KernelCall call(options, words, job.device(), architecture_of(job.device()));
+  const Kernel kernel = retuned(call.kernel(), options);
 
   // The grid that is asked for last is the one that ran. A timed launch reuses it, so that its time is the kernel's.
   Grid last = 0;
   std::optional<Config> chosen;
   const auto grid = [&](const Arguments& all) { return chosen ? last : last = evaluate_grid(words.grid, all); };
-  job.run([&] { chosen = call.kernel()[grid](call.arguments()); }, [&] { call.restore(); });
+  job.run([&] { chosen = kernel[grid](call.arguments()); }, [&] { call.restore(); });
 
   if (out) {
     write_safetensors(*out, call.fetch_results());
