@@ -74,9 +74,9 @@ def time_tegula(workload: Workload, program: Path, threads: int) -> float:
         command = [str(program.resolve()), "run", f"{SOURCE}:{workload.kernel}", "--grid", str(workload.programs)]
         command += [f"{name}={value}" for name, value in workload.numbers.items()]
         command += ["--in", before, "--out", after, "--device", "cpu", "--time"]
-        environment = {**os.environ, "TEGULA_CPU_THREADS": str(threads)}
+        environment = {**os.environ, "TEGULA_CPU_THREADS": str(threads), "TEGULA_CACHE_MB": "0"}
         done = subprocess.run(command, env=environment, capture_output=True, text=True)
-        reported = re.search(r"([\d.]+) ms", done.stderr)
+        reported = re.search(r"took ([\d.]+) ms", done.stderr)
         if done.returncode or not reported:
             sys.exit(f"{program} did not run {workload.kernel}:\n{done.stderr}")
         check(load_file(after)[workload.output], workload.expected, TOLERANCE)

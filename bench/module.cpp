@@ -10,12 +10,16 @@
 #include "examples/matmul.h"
 #include "interface.h"
 #include "kernels.h"
+#include "measuring.h"
 
 namespace {
 
 using namespace tegula::literals;
 using bench::attempt, bench::Buffer, bench::chosen;
 using tegula::Stream;
+
+/// Whoever loads this module times real compiles and tunings, and leaves the user's cache alone.
+[[gnu::constructor]] void on_load() { bench::start_cold(); }
 
 tegula::View argument(const Buffer* buffer) { return buffer->view(); }
 auto argument(tegula::Number auto number) { return number; }
