@@ -27,3 +27,12 @@ foreach(backend emulator gpu)
   tegula_register_test(tools.${backend} tools_test --backend=${backend} --gtest_filter=Program.*:Shipping*:*Command.Writes*:Label.Writes*)
   set_tests_properties(tools.${backend} PROPERTIES LABELS ${backend})
 endforeach()
+
+find_package(MPI QUIET COMPONENTS C)
+if(MPI_C_FOUND AND MPIEXEC_EXECUTABLE)
+  tegula_add_device_test(mpi mpi_test.cpp)
+  target_link_libraries(mpi_test PRIVATE tegula_sandbox)
+  target_compile_definitions(mpi_test PRIVATE
+    TEGULA_MPIEXEC="${MPIEXEC_EXECUTABLE}" TEGULA_MPI_HISTOGRAM="$<TARGET_FILE:mpi_histogram>")
+  add_dependencies(mpi_test mpi_histogram)
+endif()
