@@ -24,6 +24,7 @@ is_installed() {
     libgmock-dev) has_header gmock/gmock.h ;;
     libopenmpi-dev) command -v mpicc ;;
     openmpi-bin) command -v mpiexec ;;
+    dpkg-dev) command -v dpkg-shlibdeps || ! command -v dpkg ;;
     python3-venv) python3 -c 'import ensurepip' ;;
     *) command -v "$1" ;;
   esac &>/dev/null
@@ -32,7 +33,7 @@ is_installed() {
 # Installs what is missing for a purpose: "run", "test" or "lint". Each needs what the one before it does.
 require_packages() {
   local packages=(g++ cmake ninja-build llvm-dev libfmt-dev nlohmann-json3-dev libdlpack-dev libcli11-dev libpng-dev zlib1g-dev)
-  [[ $1 == run ]] || packages+=(libgtest-dev libgmock-dev libopenmpi-dev openmpi-bin)
+  [[ $1 == run ]] || packages+=(libgtest-dev libgmock-dev libopenmpi-dev openmpi-bin git pkg-config dpkg-dev file)
   [[ $1 != lint ]] || packages+=(clang-format clang-tidy python3-venv)
   local package missing=()
   for package in "${packages[@]}"; do
