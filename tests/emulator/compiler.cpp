@@ -8,6 +8,7 @@
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
+#include <mutex>
 #include <set>
 #include <stdexcept>
 
@@ -48,13 +49,15 @@ std::string quote(const fs::path& path) {
 
 /// All that an object depends on but its source.
 const std::string& toolchain() {
-  static const std::string description = [] {
-    std::string text = concat(TEGULA_HOST_COMPILER, flags);
+  // Unlike a static's own guard, this is seen by ThreadSanitizer in a program that loads the emulator.
+  static std::once_flag once;
+  static std::string* description;
+  std::call_once(once, [] {
+    description = new std::string(concat(TEGULA_HOST_COMPILER, flags));
     const fs::directory_iterator headers(TEGULA_STAND_IN_PRELUDE);
-    for (const fs::path& header : std::set<fs::path>(begin(headers), end(headers))) text += read_file(header);
-    return text;
-  }();
-  return description;
+    for (const fs::path& header : std::set<fs::path>(begin(headers), end(headers))) *description += read_file(header);
+  });
+  return *description;
 }
 
 /// Blanks the real prelude, keeping the numbers of the lines after it.

@@ -10,7 +10,7 @@ endif()
 # The cache's entries but Tegula's and FetchContent's own, and this folder's settings.
 function(list_settings result)
   get_cmake_property(names CACHE_VARIABLES)
-  list(FILTER names EXCLUDE REGEX "^(TEGULA|tegula|FETCHCONTENT|GIT|FIND_PACKAGE_MESSAGE)_|PTHREAD")
+  list(FILTER names EXCLUDE REGEX "^(TEGULA|tegula|FETCHCONTENT|FIND_PACKAGE_MESSAGE)_|PTHREAD")
   foreach(name IN LISTS names ITEMS CMAKE_CXX_STANDARD CMAKE_CXX_FLAGS_RELEASE CMAKE_POSITION_INDEPENDENT_CODE)
     list(APPEND settings "${name}=${${name}}")
   endforeach()
@@ -21,6 +21,7 @@ function(list_settings result)
   set(${result} ${settings} PARENT_SCOPE)
 endfunction()
 
+find_package(Git REQUIRED)  # as FetchContent would
 include(FetchContent)
 FetchContent_Declare(tegula GIT_REPOSITORY ${url} GIT_TAG main)
 list_settings(before)
