@@ -20,7 +20,7 @@ struct StoredKernel {
 struct CacheInfo {
   /// Empty if there is none.
   std::string folder;
-  /// Why new entries are not saved in the folder, if they are not.
+  /// Why new entries are not saved in the folder, or else why some that are there cannot be used. Empty if all is well.
   std::string problem;
   std::size_t bytes = 0;
   std::size_t max_bytes = 0;

@@ -19,6 +19,9 @@ namespace {
 constexpr std::size_t max_memory_bytes = 256 << 20;
 constexpr const char* homeless =
     "there is no home folder, and neither TEGULA_CACHE_DIR nor XDG_CACHE_HOME names another";
+constexpr const char* unusable_entries =
+    "{} of the entries in {} cannot be used: they are damaged or of a later format, or another user owns them or may "
+    "write them";
 
 std::optional<Archive> decode_entry(const std::optional<std::string>& bytes, const std::string& key) try {
   return bytes ? std::optional(decode(*bytes, key)) : std::nullopt;
@@ -54,22 +57,32 @@ class Cache {
     remember(key, std::move(bytes), std::min(max_bytes, max_memory_bytes));
   }
 
-  /// Gives the entries' size, with the damaged ones'.
-  std::size_t for_each(const std::function<void(Archive)>& visit) {
-    std::size_t total = 0;
+  struct Survey {
+    /// With the unusable entries'.
+    std::size_t bytes = 0;
+    std::string problem;
+  };
+
+  Survey for_each(const std::function<void(Archive)>& visit) {
+    std::size_t total = 0, unusable = 0;
     for (const Folder::Entry& entry : entries()) {
       total += entry.bytes;
       std::optional<std::string> bytes = recall(entry.key, false);
       if (!bytes && folder_) bytes = folder_->peek(entry.key);
-      if (std::optional<Archive> archive = decode_entry(bytes, entry.key)) visit(std::move(*archive));
+      if (std::optional<Archive> archive = decode_entry(bytes, entry.key)) {
+        visit(std::move(*archive));
+      } else if (folder_ && folder_->has(entry.key)) {  // it has not merely been evicted since
+        ++unusable;
+      }
     }
-    return total;
+    return {total, unusable == 0 ? "" : sformat(unusable_entries, unusable, path_)};
   }
 
   CacheInfo describe(std::size_t max_bytes) {
     Census census;
-    const std::size_t bytes = for_each([&](const Archive& entry) { census.add(entry); });
-    return {path_, problem(), bytes, max_bytes, census.kernels()};
+    const Survey survey = for_each([&](const Archive& entry) { census.add(entry); });
+    const std::string in_writing = problem();
+    return {path_, in_writing.empty() ? survey.problem : in_writing, survey.bytes, max_bytes, census.kernels()};
   }
 
   void clear() {
@@ -193,8 +206,8 @@ void keep_cached(const std::string& key, const Archive& entry) {
   if (is_caching()) current_cache().keep(key, encode(entry, key), max_cache_bytes());
 }
 
-void for_each_cached(const std::function<void(Archive)>& visit) {
-  if (is_caching()) current_cache().for_each(visit);
+std::string for_each_cached(const std::function<void(Archive)>& visit) {
+  return is_caching() ? current_cache().for_each(visit).problem : "";
 }
 
 }  // namespace tegula::store

@@ -16,7 +16,7 @@ bool is_caching();
 std::optional<Archive> find_cached(const std::string& key);
 void keep_cached(const std::string& key, const Archive& entry);
 
-/// Visits every sound entry, in the order in which they were written.
-void for_each_cached(const std::function<void(Archive)>& visit);
+/// Visits every sound entry, in the order in which they were written. If there are others, gives a sentence on them.
+std::string for_each_cached(const std::function<void(Archive)>& visit);
 
 }  // namespace tegula::store

@@ -84,6 +84,8 @@ void replace_file(const fs::path& path, std::string_view bytes, Purpose purpose)
     fchmod(file.descriptor(), mode);
     // Some file systems keep no owners or permissions, and an entry there would never be trusted.
     if (!is_private(file.status())) throw_system_error(EPERM);
+  } else if (struct stat old{}; stat(path.c_str(), &old) == 0) {
+    fchmod(file.descriptor(), old.st_mode & ACCESSPERMS);
   }
   file.write(bytes);
   if (purpose == Purpose::bundle) checked(fsync(file.descriptor()));

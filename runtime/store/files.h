@@ -39,7 +39,7 @@ bool is_private(const struct stat& status);
 enum class Purpose {
   /// For its owner alone, whatever the umask. A crash of the machine may damage it.
   cache_entry,
-  /// With the usual permissions, and on the disk before it replaces anything.
+  /// With the old file's permissions or the usual ones, and on the disk before it replaces anything.
   bundle,
 };
 

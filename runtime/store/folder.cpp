@@ -52,6 +52,11 @@ fs::path Folder::file_of(const std::string& key) const {
   return path_ / (key + std::string(entry_suffix));
 }
 
+bool Folder::has(const std::string& key) const {
+  std::error_code ignored;
+  return fs::exists(fs::symlink_status(file_of(key), ignored));
+}
+
 std::optional<std::string> Folder::read(const std::string& key, bool is_use) const try {
   const File file(file_of(key), reading);
   const struct stat status = file.status();

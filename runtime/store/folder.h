@@ -24,6 +24,7 @@ class Folder {
 
   explicit Folder(fs::path path) : path_(std::move(path)) {}
 
+  bool has(const std::string& key) const;
   /// Nothing if the entry is absent, or if another user could have written it: it holds code that will be run.
   std::optional<std::string> peek(const std::string& key) const { return read(key, false); }
   /// The same, and the entry becomes the last to be evicted.

@@ -56,11 +56,12 @@ Archive gather(const std::vector<std::string>& names) {
       if (names.empty() || llvm::is_contained(names, stored.kernel)) into.add(stored);
     }
   };
-  for_each_cached([&](Archive entry) {
+  const std::string skipped = for_each_cached([&](Archive entry) {
     pick(entry.variants, variants);
     pick(entry.tunings, tunings);
   });
-  if (cached.empty()) fail_as_empty();
+  if (cached.empty()) skipped.empty() ? fail_as_empty() : fail("there is nothing to pack, and {}", skipped);
+  if (!skipped.empty()) announce({.kind = Event::Kind::warning, .detail = "the bundle may lack kernels: " + skipped});
   for (const std::string& name : names) {
     if (!cached.contains(name)) fail("the cache has no kernel named '{}', only {}", name, joined(cached));
   }

@@ -126,8 +126,21 @@ TEST_F(Bundles, PackTheNewestOfEachFromDiskAndMemory) {
   EXPECT_EQ(read_file(path), encode({{variant("a", "new"), variant("b", "code")}, {tuning("a", "BLOCK=64")}}));
 
   fs::create_symlink(path, scratch / "link");
+  fs::permissions(path, fs::perms(0600));
   EXPECT_EQ(spell(save_bundle(scratch / "link", {.kernels = {"b", "b"}})), "b sm_90 1+0");
   EXPECT_EQ(spell(load_bundle(path)), "b sm_90 1+0");
+  EXPECT_EQ(fs::status(path).permissions(), fs::perms(0600));
+}
+
+TEST_F(Bundles, PackingTellsOfEntriesThatItCannotUse) {
+  keep_cached(key(1), {{variant("a", "code")}});
+  keep_cached(key(2), {{variant("b", "code")}});
+  fs::permissions(file(1), fs::perms(0664));
+  EXPECT_EQ(spell(save_bundle(path)), "b sm_90 1+0");
+  EXPECT_THAT(warnings, testing::ElementsAre(testing::HasSubstr("may lack kernels: 1 of the entries")));
+  write_file(file(2), "damaged");
+  EXPECT_TRUE(fails_with([&] { save_bundle(path); }, {"nothing to pack", "2 of the entries", "another user"}));
+  EXPECT_THAT(cache_info().problem, testing::HasSubstr("2 of the entries"));
 }
 
 TEST_F(Bundles, AFailedPackingSaysWhyAndLeavesTheOldFile) {
