@@ -6,7 +6,8 @@
 namespace tegula {
 
 Argument Argument::from(const Const& value) {
-  if (std::holds_alternative<std::int64_t>(value.variant()) && ir::fits(value, int32)) return value.as<std::int32_t>();
+  const auto* integer = std::get_if<std::int64_t>(&value.variant());
+  if (integer && std::in_range<std::int32_t>(*integer)) return static_cast<std::int32_t>(*integer);
   return std::visit([](const auto& held) { return Argument(held); }, value.variant());
 }
 

@@ -33,6 +33,8 @@ struct Speller {
 }  // namespace
 
 std::uint64_t Const::integer(std::int64_t least, std::uint64_t most) const {
+  const auto* plain = std::get_if<std::int64_t>(&value_);
+  if (plain && *plain >= least && std::cmp_less_equal(*plain, most)) return *plain;
   const std::optional<long double> number = as_number(*this);
   if (!number || std::holds_alternative<double>(value_)) refuse(most == 1 ? "a boolean" : "an integer");
   if (*number < least || *number > most) refuse(sformat("an integer from {} to {}", least, most));

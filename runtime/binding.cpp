@@ -42,12 +42,9 @@ Binding::Binding(const Request& request, std::size_t config)
     for (const auto& [slot, value] : *settings) slots_[slot] = slots_[slot] ? slots_[slot] : &value;
   }
 
-  std::vector<std::string> missing;
   for (std::size_t slot = 0; slot < slots_.size(); ++slot) {
-    if (!slots_[slot] && !llvm::is_contained(interface_.heuristics, slot))
-      missing.push_back("'" + interface_.names[slot] + "'");
+    if (is_missing(slot)) refuse_missing();
   }
-  if (!missing.empty()) refuse_missing(joined(missing));
 
   computed_.reserve(interface_.heuristics.size());
   for (std::size_t i = 0; i < interface_.heuristics.size(); ++i) {
@@ -57,13 +54,14 @@ Binding::Binding(const Request& request, std::size_t config)
     slots_[slot] = &(argument = value);
   }
 
-  for (std::size_t slot = 0; slot < interface_.definition.parameters.size(); ++slot) {
-    const detail::Parameter& parameter = interface_.definition.parameters[slot];
-    const Argument* value = slots_[slot];
-    if (parameter.kind == ParameterKind::tuple && value->kind() != Kind::tuple) {
+  const Argument* const* value = slots_.data();
+  for (const detail::Parameter& parameter : interface_.definition.parameters) {
+    const Argument& given = **value++;
+    if (parameter.kind == ParameterKind::constant) continue;
+    const bool is_tuple = parameter.kind == ParameterKind::tuple;
+    if (is_tuple && given.kind() != Kind::tuple)
       interface_.refuse("'{}' is a tuple: pass a std::vector", parameter.name);
-    }
-    if (parameter.kind != ParameterKind::constant) collect(parameter, *value, parameter.kind == ParameterKind::tuple);
+    is_run_time(given) && !parameter.dtype ? add_parameter(parameter, given) : collect(parameter, given, is_tuple);
   }
 
   warps_ = option(interface_.warps, 1);
@@ -89,7 +87,12 @@ int Binding::option(std::size_t slot, int least) const {
   return static_cast<int>(value);
 }
 
-void Binding::refuse_missing(std::string_view names) const {
+void Binding::refuse_missing() const {
+  std::vector<std::string> missing;
+  for (std::size_t slot = 0; slot < slots_.size(); ++slot) {
+    if (is_missing(slot)) missing.push_back("'" + interface_.names[slot] + "'");
+  }
+  const std::string names = joined(missing);
   const std::string& unread = interface_.definition.unread;
   if (unread.empty()) interface_.refuse("no value is given for {}", names);
   interface_.refuse(
@@ -116,18 +119,24 @@ void Binding::collect(const detail::Parameter& parameter, const Argument& value,
 }
 
 void Binding::add_parameter(const detail::Parameter& parameter, const Argument& value) {
-  const bool is_pointer = value.kind() == Kind::pointer;
-  ir::Cell cell = is_pointer ? reinterpret_cast<ir::Cell>(value.data()) : value.bits();
-  if (value.dtype().is_floating()) cell = ir::convert(cell, float64, value.dtype());
-  if (is_pointer && (cell & (value.dtype().element_ty().itemsize() - 1)) != 0) {
-    interface_.refuse("'{}' is a {} pointer that is not aligned to its elements", parameter.name, value.dtype());
+  const DType dtype = value.dtype();
+  ir::Cell cell = value.bits();
+  Specialization known = Specialization::none;
+  if (value.kind() == Kind::pointer) {
+    cell = reinterpret_cast<ir::Cell>(value.data());
+    if (cell % 16 == 0) {
+      known = Specialization::multiple_of_16;
+    } else if (cell % dtype.element_ty().itemsize() != 0) {
+      interface_.refuse("'{}' is a {} pointer that is not aligned to its elements", parameter.name, value.dtype());
+    }
+  } else if (dtype.is_floating()) {
+    cell = ir::from_real(std::bit_cast<double>(cell), dtype);
+  } else if (!dtype.is_bool()) {
+    known = cell % 16 == 0 ? Specialization::multiple_of_16 : cell == 1 ? Specialization::one : Specialization::none;
   }
-  const bool counts = parameter.specialize && !value.dtype().is_floating() && !value.dtype().is_bool();
-  parameters_.arguments.push_back(value);
+  parameters_.arguments.emplace_back(value);
   parameters_.cells.push_back(cell);
-  specializations_.push_back(counts && cell % 16 == 0             ? Specialization::multiple_of_16
-                             : counts && !is_pointer && cell == 1 ? Specialization::one
-                                                                  : Specialization::none);
+  specializations_.push_back(parameter.specialize ? known : Specialization::none);
 }
 
 Grid Binding::grid(detail::GridFunction function) const {

@@ -27,7 +27,8 @@ class Binding {
 
  private:
   Const run_heuristic(const Heuristic& heuristic) const;
-  [[noreturn]] void refuse_missing(std::string_view names) const;
+  bool is_missing(std::size_t slot) const { return !slots_[slot] && !llvm::is_contained(interface_.heuristics, slot); }
+  [[noreturn]] void refuse_missing() const;
   void collect(const detail::Parameter& parameter, const Argument& value, bool may_be_tuple);
   void add_parameter(const detail::Parameter& parameter, const Argument& value);
   Signature signature() const;

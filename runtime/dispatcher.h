@@ -1,6 +1,8 @@
 // A launch from start to end: bind the arguments, find the config for their key, find the variant, run it.
 #pragma once
 
+#include <llvm/ADT/StringMap.h>
+
 #include "runtime/tuning/tuner.h"
 
 namespace tegula::detail {

@@ -67,27 +67,31 @@ Request::Request(const Interface& kernel, std::span<const NamedArgument> argumen
     : interface(kernel), slots(kernel.names.size()), debug(kernel.debug) {
   std::size_t position = 0;
   for (const auto& [name, value] : arguments) {
-    if ((name == "stream" || name == "device") && !llvm::is_contained(kernel.names, name)) {
-      if (!value.is_none() && value.kind() != (name == "stream" ? Kind::stream : Kind::device)) {
-        kernel.refuse("'{0}' must be a {0}", name);
-      }
-      if (value.kind() == Kind::stream) stream = value.data();
-      note_device(value, name);
-      continue;
-    }
-    if (name == "debug" && !llvm::is_contained(kernel.names, name)) {
-      if (value.kind() != Kind::number || !value.dtype().is_int()) kernel.refuse("'debug' must be true or false");
-      debug = value.bits() != 0;
-      continue;
-    }
+    if (!name.empty() && take_option(name, value)) continue;
     if (name.empty() && position == kernel.definition.parameters.size()) {
       kernel.refuse("too many arguments: it takes {}", position);
     }
     const std::size_t slot = name.empty() ? position++ : kernel.slot(name, "an argument");
     if (slots[slot]) kernel.refuse("'{}' is given twice", kernel.names[slot]);
     slots[slot] = &value;
-    note_device(value, kernel.names[slot]);
+    if (value.kind() != Kind::number) note_device(value, kernel.names[slot]);
   }
+}
+
+bool Request::take_option(std::string_view name, const Argument& value) {
+  if ((name != "stream" && name != "device" && name != "debug") || llvm::is_contained(interface.names, name))
+    return false;
+  if (name == "debug") {
+    if (value.kind() != Kind::number || !value.dtype().is_int()) interface.refuse("'debug' must be true or false");
+    debug = value.bits() != 0;
+    return true;
+  }
+  if (!value.is_none() && value.kind() != (name == "stream" ? Kind::stream : Kind::device)) {
+    interface.refuse("'{0}' must be a {0}", name);
+  }
+  if (value.kind() == Kind::stream) stream = value.data();
+  note_device(value, name);
+  return true;
 }
 
 bool Request::pins_all_tuned() const {

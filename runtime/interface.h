@@ -64,6 +64,8 @@ struct Request {
   bool debug;
 
  private:
+  /// False unless it is `stream`, `device` or `debug`, and no parameter has that name.
+  bool take_option(std::string_view name, const Argument& value);
   void note_device(const Argument& argument, std::string_view name);
 };
 

@@ -10,31 +10,40 @@ using detail::ParameterKind;
 
 namespace {
 
-template <class T>
-void add_bytes(Key& key, const T& value) {
-  key.resize_for_overwrite(key.size() + sizeof value);
-  std::memcpy(key.end() - sizeof value, &value, sizeof value);
+template <class... T>
+[[gnu::always_inline]] inline void add_bytes(Key& key, const T&... values) {
+  const std::size_t size = key.size();
+  key.resize_for_overwrite(size + (sizeof values + ...));
+  char* end = key.data() + size;
+  ((std::memcpy(end, &values, sizeof values), end += sizeof values), ...);
 }
 
 /// Whether a number counts by its type, or by its value whatever its width.
 enum class By { type, value };
 
+void add_sequence(Key& key, const Argument& argument, By by);
+
 void add_argument(Key& key, const Argument& argument, By by) {
   const Kind kind = argument.kind();
   const DType dtype = argument.dtype();
-  add_bytes(key, kind);
   if (kind == Kind::number && by == By::value) {
-    add_bytes(key, dtype.is_floating() ? float64 : dtype.is_bool() || dtype == uint64 ? dtype : int64);
-    add_bytes(key, argument.bits());
-  } else if (kind == Kind::string || kind == Kind::expression) {
-    add_bytes(key, argument.size());
-    key.append(llvm::StringRef(static_cast<char*>(argument.data()), argument.size()));
-  } else if (kind == Kind::tuple) {
-    add_bytes(key, argument.size());
-    for (std::size_t i = 0; i < argument.size(); ++i) add_argument(key, argument.item(i), by);
+    add_bytes(key, kind,
+              dtype.is_floating()                  ? float64
+              : dtype.is_bool() || dtype == uint64 ? dtype
+                                                   : int64,
+              argument.bits());
+  } else if (kind == Kind::string || kind == Kind::expression || kind == Kind::tuple) {
+    add_sequence(key, argument, by);
   } else {
-    add_bytes(key, dtype);
+    add_bytes(key, kind, dtype);
   }
+}
+
+void add_sequence(Key& key, const Argument& argument, By by) {
+  add_bytes(key, argument.kind(), argument.size());
+  if (argument.kind() != Kind::tuple)
+    return key.append(llvm::StringRef(static_cast<char*>(argument.data()), argument.size()));
+  for (std::size_t i = 0; i < argument.size(); ++i) add_argument(key, argument.item(i), by);
 }
 
 std::string spell(const Argument& argument, By by) {
@@ -95,12 +104,11 @@ void add_variant_key(Key& key, const Binding& binding, Device device) {
   for (std::size_t slot = 0; slot < kernel.definition.parameters.size(); ++slot) {
     add_argument(key, *binding.slots()[slot], counts_by(kernel, slot));
   }
-  add_bytes(key, binding.slots()[kernel.warps]->bits());
-  add_bytes(key, binding.request().debug);
-  add_bytes(key, device);
+  add_bytes(key, binding.slots()[kernel.warps]->bits(), binding.request().debug, device);
   if (device.is_cpu()) return;
   add_bytes(key, binding.slots()[kernel.stages]->bits());
-  for (const codegen::Specialization known : binding.specializations()) add_bytes(key, known);
+  key.append(llvm::StringRef(reinterpret_cast<const char*>(binding.specializations().data()),
+                             binding.specializations().size()));
 }
 
 std::string describe_signature(const Binding& binding) {

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <llvm/ADT/SmallString.h>
-#include <llvm/ADT/StringMap.h>
 
+#include <atomic>
 #include <mutex>
 #include <shared_mutex>
+#include <string>
+#include <unordered_map>
 
 namespace tegula {
 
@@ -16,17 +18,33 @@ template <class T>
 class Memo {
  public:
   T& operator[](llvm::StringRef key) {
-    {
-      const std::shared_lock reading(mutex_);
-      if (const auto found = entries_.find(key); found != entries_.end()) return found->second;
+    Entry* entry = last_.load(std::memory_order_acquire);
+    if (!entry || entry->first != key) {
+      entry = &find_or_add(key);
+      last_.store(entry, std::memory_order_release);
     }
-    const std::lock_guard writing(mutex_);
-    return entries_[key];
+    return entry->second;
   }
 
  private:
+  using Entry = std::pair<const std::string, T>;
+  struct Hash : std::hash<std::string_view> {
+    using is_transparent = void;  // NOLINT(readability-identifier-naming)
+  };
+
+  Entry& find_or_add(std::string_view key) {
+    {
+      const std::shared_lock reading(mutex_);
+      if (const auto found = entries_.find(key); found != entries_.end()) return *found;
+    }
+    const std::lock_guard writing(mutex_);
+    return *entries_.try_emplace(std::string(key)).first;
+  }
+
+  /// Most launches want what the one before did, and then need no lock.
+  std::atomic<Entry*> last_ = nullptr;
   std::shared_mutex mutex_;
-  llvm::StringMap<T> entries_;
+  std::unordered_map<std::string, T, Hash, std::equal_to<>> entries_;
 };
 
 }  // namespace tegula

@@ -30,17 +30,19 @@ void Module::load(int device) {
 
 void Module::launch(Grid grid, ir::ArrayRef<ir::Cell> parameters, StreamHandle stream) const {
   // The driver reads each parameter's own size from its address, which on a little-endian host is the cell's low end.
-  ir::SmallVector<void*, usual_parameters + 4> addresses;
-  for (const ir::Cell& cell : parameters) addresses.push_back(const_cast<ir::Cell*>(&cell));
+  ir::SmallVector<const void*, usual_parameters + 4> addresses;
+  addresses.resize_for_overwrite(parameters.size() + 4);
+  const void** address = addresses.data();
+  for (const ir::Cell& cell : parameters) *address++ = &cell;
   std::int64_t y = 0;
   std::int64_t z = 0;
-  addresses.append({&y, &z, &grid.y, &grid.z});  // which only a sliced kernel has
+  for (const std::int64_t* place : {&y, &z, &grid.y, &grid.z}) *address++ = place;  // which only a sliced kernel has
 
   for (; z < grid.z; z += max_slice) {
     for (y = 0; y < grid.y; y += max_slice) {
-      const Status status =
-          driver().cuLaunchKernel(kernel_, grid.x, std::min(grid.y - y, max_slice), std::min(grid.z - z, max_slice),
-                                  plan_.threads, 1, 1, plan_.shared_bytes, stream, addresses.data(), nullptr);
+      const Status status = driver().cuLaunchKernel(
+          kernel_, grid.x, std::min(grid.y - y, max_slice), std::min(grid.z - z, max_slice), plan_.threads, 1, 1,
+          plan_.shared_bytes, stream, const_cast<void**>(addresses.data()), nullptr);
       if (status == launch_out_of_resources) {
         throw Unfit(sformat("{} needs more registers than the GPU has for {} threads", name_, plan_.threads));
       }
