@@ -51,7 +51,11 @@ void Candidate::for_each_zeroed(llvm::function_ref<void(std::size_t, const Argum
 void Candidate::run() const {
   const Queue& queue = launch_.queue;
   for_each_zeroed([&](std::size_t, const Argument& array) { queue.fill_with_zeros(array.data(), bytes_of(array)); });
-  if (!is_empty()) variant_.launch(grid_, binding_.parameters(), queue.stream);
+  launch(binding_.parameters());
+}
+
+void Candidate::launch(const Parameters& parameters) const {
+  if (!is_empty()) variant_.launch(grid_, parameters, launch_.queue.stream);
 }
 
 bool Candidate::attempt(llvm::function_ref<void()> work) {

@@ -37,8 +37,10 @@ class Candidate {
 
   /// The arrays that the config has filled with zeros before each launch, by slot.
   void for_each_zeroed(llvm::function_ref<void(std::size_t slot, const Argument& array)> visit) const;
-  /// Throws Unfit if the GPU lacks the registers for it.
+  /// Fills those with zeros, and launches.
   void run() const;
+  /// Throws Unfit if the GPU lacks the registers for it.
+  void launch(const Parameters& parameters) const;
   /// Does something that runs it, if it fits, and rules it out if that throws Unfit. Gives whether it still fits.
   bool attempt(llvm::function_ref<void()> work);
 

@@ -21,11 +21,11 @@ struct Output {
 
 std::vector<Output> run_and_fetch(const Queue& queue, const Candidate& candidate, const Snapshot& snapshot) {
   snapshot.restore();
-  candidate.run();
+  snapshot.run(candidate);
   std::vector<Output> outputs;
   for (const Snapshot::Saved& saved : snapshot.saved()) {
-    outputs.push_back({saved.view.dtype(), std::string(saved.view.bytes(), '\0')});
-    queue.copy(outputs.back().bytes.data(), saved.view.data(), saved.view.bytes());
+    outputs.push_back({saved.working.dtype(), std::string(saved.working.bytes(), '\0')});
+    queue.copy(outputs.back().bytes.data(), saved.working.data(), saved.working.bytes());
     queue.wait();
   }
   return outputs;

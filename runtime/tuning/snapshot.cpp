@@ -4,6 +4,25 @@ namespace tegula {
 
 using cuda::address_of;
 
+namespace {
+
+/// A copy keeps its original's address modulo this, so that whatever was aligned still is.
+constexpr std::size_t kept_alignment = 256;
+
+/// Whether the candidate reaches these elements only through views that start with them and end no later.
+bool can_move(const View& elements, const Candidate& candidate) {
+  const auto stands_in_the_way = [&](const Argument& other) {
+    if (other.kind() != Argument::Kind::pointer) return false;
+    const cuda::Address ahead = address_of(other.data()) - address_of(elements.data());
+    if (!other.device()) return ahead < elements.bytes();
+    return ahead == 0 ? bytes_of(other) > elements.bytes() : ahead < elements.bytes() || -ahead < bytes_of(other);
+  };
+  return !candidate.variant().effects().unknown.reads &&
+         llvm::none_of(candidate.binding().parameters().arguments, stands_in_the_way);
+}
+
+}  // namespace
+
 Snapshot::Snapshot(const Launch& launch, const Candidates& candidates) : queue_(launch.queue) {
   const Interface& kernel = launch.request.interface;
   for (const Candidate& candidate : candidates) {
@@ -12,25 +31,58 @@ Snapshot::Snapshot(const Launch& launch, const Candidates& candidates) : queue_(
     candidate.for_each_zeroed([&](std::size_t slot, const Argument& array) { save(kernel.names[slot], array); });
   }
   for (Saved& saved : saved_) {
-    saved.copy = Array(saved.view.dtype(), {saved.view.size()}, queue_.device);
-    queue_.copy(saved.copy.data(), saved.view.data(), saved.view.bytes());
+    const auto allows_move = [&](const Candidate& each) { return !each.fits() || can_move(saved.original, each); };
+    if (llvm::all_of(candidates, allows_move)) saved.working = copy_of(saved.original);
+    // Others may write to the original meanwhile, and a check needs the same start for every run.
+    if (saved.is_in_place() || kernel.definition.tuning.check) saved.initial = copy_of(saved.original);
   }
 }
 
 void Snapshot::restore() const {
-  for (const Saved& saved : saved_) queue_.copy(saved.view.data(), saved.copy.data(), saved.view.bytes());
+  for (const Saved& saved : saved_) queue_.copy(saved.working.data(), saved.initial.data(), saved.initial.bytes());
+}
+
+void Snapshot::run(const Candidate& candidate) const {
+  candidate.for_each_zeroed(
+      [&](std::size_t, const Argument& array) { queue_.fill_with_zeros(place_of(array), bytes_of(array)); });
+  Parameters parameters = candidate.binding().parameters();
+  std::deque<View> views;
+  for (auto [argument, cell] : llvm::zip(parameters.arguments, parameters.cells)) {
+    if (!argument.device()) continue;
+    const Shape shape(argument.shape().begin(), argument.shape().end());
+    argument = views.emplace_back(place_of(argument), argument.dtype().element_ty(), shape, queue_.device);
+    cell = address_of(argument.data());
+  }
+  candidate.launch(parameters);
 }
 
 void Snapshot::finish() const {
-  restore();
+  for (const Saved& saved : saved_) {
+    if (saved.is_in_place()) queue_.copy(saved.original.data(), saved.initial.data(), saved.initial.bytes());
+  }
   queue_.wait();
 }
 
+View Snapshot::copy_of(const View& view) {
+  const auto room = static_cast<std::int64_t>(view.bytes() + kept_alignment);
+  auto* const start = static_cast<char*>(copies_.emplace_back(uint8, Shape{room}, queue_.device).data());
+  char* const data = start + (address_of(view.data()) - address_of(start)) % kept_alignment;
+  queue_.copy(data, view.data(), view.bytes());
+  return {data, view.dtype(), {view.size()}, queue_.device};
+}
+
+void* Snapshot::place_of(const Argument& view) const {
+  const auto found = llvm::find_if(saved_, [&](const Saved& saved) { return saved.original.data() == view.data(); });
+  return found == saved_.end() ? view.data() : found->working.data();
+}
+
 void Snapshot::save(const std::string& name, const Argument& view) {
+  const auto starts_alike = [&](const Saved& saved) { return saved.original.data() == view.data(); };
   const auto covers = [&](const Saved& saved) {
-    return saved.view.data() == view.data() && saved.view.bytes() >= bytes_of(view);
+    return starts_alike(saved) && saved.original.bytes() >= bytes_of(view);
   };
   if (view.size() == 0 || llvm::any_of(saved_, covers)) return;
+  llvm::erase_if(saved_, starts_alike);
   const auto size = static_cast<std::int64_t>(view.size());
   saved_.push_back({name, View(view.data(), view.dtype().element_ty(), {size}, queue_.device)});
 }

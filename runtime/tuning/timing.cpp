@@ -38,7 +38,7 @@ class Timer {
     snapshot_.restore();
     if (flush_bytes_ > 0) queue_.fill_with_zeros(flush_.get(), flush_bytes_);
     check(api.cuEventRecord(start_.get(), queue_.stream), "tuning");
-    candidate.run();
+    snapshot_.run(candidate);
     check(api.cuEventRecord(end_.get(), queue_.stream), "tuning");
     check(api.cuEventSynchronize(end_.get()), "tuning");
     float milliseconds = 0;

@@ -102,6 +102,17 @@ INSTANTIATE_TEST_SUITE_P(Threads, ColdKernel, testing::Combine(testing::Bool(), 
   return std::string(std::get<0>(test.param) ? "Triton" : "Cpp") + (std::get<1>(test.param) ? "Cached" : "Uncached");
 });
 
+TL_KERNEL(count_lanes, Tensor total, Tensor n, int BLOCK) {
+  tl::atomic_add(total, tl::sum((tl::program_id(0) * BLOCK + tl::arange(0, BLOCK) < n).to(int32)));
+}
+
+TEST(Threads, TuningsOfDifferentKeysLoseNothingOfAnArrayThatTheyShare) {
+  const Kernel kernel = count_lanes.autotune(three_blocks());
+  const Array total = Array::zeros(int32, {1});
+  together([&](int thread) { kernel[by_block](total, 16 * (thread + 1)); });
+  EXPECT_EQ(total.to_vector<int>()[0], 16 * threads * (threads + 1) / 2);
+}
+
 std::atomic<int> traces = 0;
 std::atomic<bool> is_broken = false;
 

@@ -34,6 +34,35 @@ TEST(Tuning, AnArrayUnderTwoNamesIsRestored) {
   EXPECT_EQ(x.to_vector<int>(), counting(100, 2));
 }
 
+/// Every config adds 1 to an element, unless what it writes through `to` is not seen through `from`.
+TL_KERNEL(read_back, Tensor to, Tensor from, Tensor first, int BLOCK) {
+  tl::atomic_add(to + first, BLOCK);
+  tl::debug_barrier();
+  tl::store(to + first, tl::load(from) - BLOCK + 1);
+}
+
+TEST(Tuning, ViewsThatOverlapDoSoInEveryRun) {
+  for (const auto& [first, count] : {std::pair(0, 8), {0, 1}, {0, 12}, {3, 2}, {3, 9}}) {
+    const Array x(std::vector<int>(12, 5));
+    read_back.autotune({.configs = three_blocks().configs, .check = 0})[1](x.slice(0, 8), x.slice(first, count), first);
+    std::vector<int> expected(12, 5);
+    expected[first] = 6;
+    EXPECT_EQ(x.to_vector<int>(), expected);
+  }
+}
+
+TL_KERNEL(fill_aligned, Tensor x, int BLOCK) {
+  const auto i = tl::program_id(0) * BLOCK + tl::arange(0, BLOCK);
+  tl::store(tl::multiple_of(x + 3, 16) + i, 7);
+}
+
+TEST(Tuning, AnAddressKeepsItsAlignment) {
+  const Array x = Array::zeros(int32, {132});
+  const auto grid = [](const Arguments& a) { return 128 / a["BLOCK"]; };
+  fill_aligned.autotune({.configs = three_blocks().configs, .check = 0})[grid](x.slice(1, 131));
+  EXPECT_EQ(x.slice(4, 128).to_vector<int>(), std::vector<int>(128, 7));
+}
+
 TEST(Tuning, ARawPointerThatIsOnlyWrittenTunes) {
   const Array from(counting(100));
   const Array to(int32, {100});
