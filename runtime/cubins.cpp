@@ -29,7 +29,7 @@ StoredVariant with_source(const ir::Function& function, const codegen::Options& 
 }
 
 /// A bundle is made where the kernel is not at hand, so the cache keeps the source of the variant that serves any
-/// values and any grid. There is none if that is the one being compiled, or if it would not fit.
+/// values and any grid. There is none if that is the one being compiled, or if it cannot be made.
 std::optional<StoredVariant> unspecialised(const ir::Function& function, const codegen::Options& options,
                                            const StoredVariant& variant) {
   codegen::Options general = options;
@@ -38,7 +38,7 @@ std::optional<StoredVariant> unspecialised(const ir::Function& function, const c
   if (options.sliced_grid && options.specializations == general.specializations) return std::nullopt;
   try {
     return with_source(function, general, variant);
-  } catch (const Unfit&) {
+  } catch (const Error&) {
     return std::nullopt;
   }
 }

@@ -1,5 +1,6 @@
+#include "runtime/device.h"
+
 #include <llvm/ADT/StringRef.h>
-#include <tegula/device.h>
 #include <unistd.h>
 
 #include <atomic>
@@ -15,14 +16,19 @@ namespace tegula {
 namespace {
 
 /// A program that has forbidden compiling would rather hear of a missing bundle than run on the interpreter.
-Device best_device() {
+Device best_device(const void* memory) {
   static std::atomic<bool> is_usable = false;  // it stays so, which spares each launch the questions
   if (!is_usable && cuda::has_gpu() && (store::has_bundles() || !store::may_compile() || cuda::has_nvrtc()))
     is_usable = true;
-  return is_usable ? Device::cuda(0) : Device::cpu();
+  return is_usable || (cuda::has_gpu() && cuda::gpu_holding(memory)) ? Device::cuda(0) : Device::cpu();
 }
 
 }  // namespace
+
+Device automatic_device(const void* memory) {
+  const char* setting = std::getenv("TEGULA_DEVICE");
+  return setting && *setting && std::string_view(setting) != "auto" ? Device::parse(setting) : best_device(memory);
+}
 
 Device Device::cuda(int index) {
   const std::size_t count = cuda::driver().gpus.size();
@@ -32,10 +38,7 @@ Device Device::cuda(int index) {
   return Device(index);
 }
 
-Device Device::automatic() {
-  const char* setting = std::getenv("TEGULA_DEVICE");
-  return setting && *setting && std::string_view(setting) != "auto" ? parse(setting) : best_device();
-}
+Device Device::automatic() { return automatic_device(nullptr); }
 
 Device Device::parse(std::string_view name) {
   if (name == "auto") return automatic();

@@ -1,6 +1,7 @@
 #include "runtime/dispatcher.h"
 
 #include "runtime/cuda/context.h"
+#include "runtime/device.h"
 #include "runtime/keys.h"
 #include "runtime/rehearsal.h"
 #include "runtime/tuning/record.h"
@@ -11,7 +12,7 @@ const Config& Dispatcher::launch(GridFunction grid, std::span<const NamedArgumen
   const Request request(interface_, arguments);
   if (Dispatcher* narrowed = pruned(request)) return narrowed->launch(grid, arguments, purpose);
   const bool is_placed = request.device || request.stream;
-  const std::optional<Device> device = is_placed ? request.device : Device::automatic();
+  const std::optional<Device> device = is_placed ? request.device : automatic_device(request.pointer);
   if (device == Device::cpu()) {
     if (request.stream) interface_.refuse("a stream is given, but the arrays are on the CPU");
     return launch_on({request, grid, {*device}, *variants_}, purpose);
@@ -25,9 +26,10 @@ const Config& Dispatcher::launch(GridFunction grid, std::span<const NamedArgumen
 
 const Config& Dispatcher::launch_on(const Launch& launch, Purpose purpose) {
   const bool is_tuned = interface_.configs.size() > 1;
+  Rehearsal* const rehearsal = Rehearsal::active();
+  if (rehearsal) rehearsal->keep(shared_from_this());
   std::optional<Candidate> chosen(std::in_place, launch, is_tuned ? tuner_.choose(launch, Tuner::Scope::key) : 0);
-  if (Rehearsal* rehearsal = Rehearsal::active()) {
-    rehearsal->keep(shared_from_this());
+  if (rehearsal) {
     rehearsal->add(*chosen);
     return chosen->config();
   }

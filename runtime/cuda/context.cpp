@@ -39,7 +39,8 @@ ScopedContext::ScopedContext(std::optional<int> device, StreamHandle stream) {
   const Driver& api = driver();
   ContextHandle current = nullptr;
   check(api.cuCtxGetCurrent(&current), "finding the current context");
-  if (current) check(api.cuCtxGetDevice(&device_), "finding the current GPU");
+  const bool has_several = api.gpus.size() > 1;
+  if (current && has_several) check(api.cuCtxGetDevice(&device_), "finding the current GPU");
 
   ContextHandle wanted = current;
   if (has_own_context(stream)) {
@@ -50,7 +51,7 @@ ScopedContext::ScopedContext(std::optional<int> device, StreamHandle stream) {
   if (wanted != current) {
     check(api.cuCtxPushCurrent(wanted), "entering a context");
     pushed_ = true;
-    api.cuCtxGetDevice(&device_);
+    if (has_several) api.cuCtxGetDevice(&device_);
   }
   if (device.value_or(device_) == device_) return;
   if (pushed_) api.cuCtxPopCurrent(&wanted);
@@ -62,15 +63,20 @@ ScopedContext::~ScopedContext() {
   if (pushed_) driver().cuCtxPopCurrent(&left);
 }
 
+std::optional<int> gpu_holding(const void* memory) {
+  int device = 0;
+  if (!memory || driver().cuPointerGetAttribute(&device, PointerAttribute::device, address_of(memory)) != success) {
+    return std::nullopt;
+  }
+  return device;
+}
+
 std::optional<int> locate_without_context(const void* memory, StreamHandle stream) {
   const Driver& api = driver();
-  if (api.gpus.size() == 1 || !memory || has_own_context(stream)) return std::nullopt;
+  if (api.gpus.size() == 1 || has_own_context(stream)) return std::nullopt;
   ContextHandle current = nullptr;
   check(api.cuCtxGetCurrent(&current), "finding the current context");
-  int device = 0;
-  if (current || api.cuPointerGetAttribute(&device, PointerAttribute::device, address_of(memory)) != success)
-    return std::nullopt;
-  return device;
+  return current ? std::nullopt : gpu_holding(memory);
 }
 
 std::shared_ptr<void> allocate(std::size_t bytes) {

@@ -24,6 +24,8 @@ class ScopedContext {
   bool pushed_ = false;
 };
 
+/// Nothing for null, or for the host's ordinary memory.
+std::optional<int> gpu_holding(const void* memory);
 /// The GPU that holds this memory, if there are several and neither the stream nor the thread has a context to go by.
 std::optional<int> locate_without_context(const void* memory, StreamHandle stream);
 

@@ -29,6 +29,8 @@ struct Nvrtc {
   }
 };
 
+constexpr int host_out_of_memory = 1;
+
 void check(int status) {
   if (status != 0) fail("NVRTC failed with error {}", status);
 }
@@ -117,6 +119,7 @@ Binary compile(const std::string& source, const std::string& name, int architect
   const int status = api.nvrtcCompileProgram(program, static_cast<int>(options.size()), options.data());
   std::string log = fetch(program, api.nvrtcGetProgramLogSize, api.nvrtcGetProgramLog, true);
   const auto ptx = [&] { return fetch(program, api.nvrtcGetPTXSize, api.nvrtcGetPTX, true); };
+  if (status == host_out_of_memory) fail("NVRTC ran out of memory compiling {}", name);  // no verdict on the kernel
   if (status != 0 && has_inline_ptx(source)) blame_inline_ptx(log, ptx());
   if (status != 0) throw Unfit(sformat("NVRTC could not compile {}:\n{}", name, log));
   return {ptx(), fetch(program, api.nvrtcGetCUBINSize, api.nvrtcGetCUBIN, false), std::move(log)};

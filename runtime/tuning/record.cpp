@@ -19,11 +19,10 @@ std::string first_code(const Range& candidates) {
 }
 
 /// Tracing every config would slow each start, so the two at the ends stand for the kernel's code.
-std::string identify(const Tuning& tuning, const Candidates& candidates) {
+std::string identify(const Candidates& candidates) {
   const std::string configs = joined(
       candidates, [](const Candidate& each) { return describe_config(each.config()); }, "\n");
-  return digest({first_code(candidates), first_code(llvm::reverse(candidates)), configs,
-                 tuning.check ? sformat("{}", *tuning.check) : ""});
+  return digest({first_code(candidates), first_code(llvm::reverse(candidates)), configs});
 }
 
 }  // namespace
@@ -42,8 +41,8 @@ TuningRecord::TuningRecord(const Launch& launch, const Candidates& candidates, b
   if (!stored || !(store::is_caching() || store::has_bundles())) return;
   const detail::Definition& definition = launch.request.interface.definition;
   const DeviceProperties& gpu = launch.queue.device.properties();
-  description_ = {definition.name, identify(definition.tuning, candidates), describe_tuning_key(launch.request),
-                  gpu.architecture, gpu.name};
+  description_ = {definition.name, identify(candidates), describe_tuning_key(launch.request), gpu.architecture,
+                  gpu.name};
 }
 
 std::string TuningRecord::cache_key() const {

@@ -91,9 +91,11 @@ std::size_t Tuner::choose(const Launch& launch, Scope scope) {
   Candidates candidates = list_candidates(launch);
   if (llvm::all_of(candidates, std::mem_fn(&Candidate::is_empty))) return 0;
   const TuningRecord record(launch, candidates, !device.is_cpu() && scope == Scope::key);
-  if (const Candidate* recalled = record.recall()) return choice.config = recalled->index();
+  // A stored result says nothing of this grid and these data.
+  const bool checks = launch.request.interface.definition.tuning.check.has_value();
+  if (const Candidate* recalled = checks ? nullptr : record.recall()) return choice.config = recalled->index();
 
-  const bool tries_all = !device.is_cpu() || launch.request.interface.definition.tuning.check;
+  const bool tries_all = !device.is_cpu() || checks;
   if (Rehearsal* rehearsal = Rehearsal::active()) {
     for (std::size_t i = 0; tries_all && i < candidates.size(); ++i) rehearsal->add(candidates[i]);
     return 0;

@@ -3,6 +3,7 @@
 
 #include "tests/runtime/common.h"
 #include "tests/runtime/listener.h"
+#include "tests/support/fresh_cache.h"
 
 namespace tegula::test {
 namespace {
@@ -108,6 +109,13 @@ TEST(Check, RunsEachConfigWithItsZeroedArrays) {
   EXPECT_EQ(total.to_vector<int>()[0], 2016);
 }
 
+TEST(Check, RunsEvenIfTheCacheHasAResult) {
+  const FreshCache cache;
+  const Array x(counting(128));
+  add_one.autotune(checked(three_blocks()))[by_block](x, x, 128);
+  EXPECT_TRUE(fails_with([&] { add_one.autotune(checked(three_blocks()))[1](x, x, 128); }, {"disagree"}));
+}
+
 TEST(Check, RefusesWhatItCannotCompare) {
   const Array x(counting(100));
   const Array y(int32, {100});
@@ -180,6 +188,12 @@ TEST(WarmUp, OfManyCompilesAllBeforeAnyRunsAndRunsEachOnce) {
   EXPECT_EQ(compiled_by_then, (std::vector{0, all}));
   EXPECT_EQ(listener.count(Kind::compiled), all);
   EXPECT_EQ(x.to_vector<int>(), counting(100, 2));
+}
+
+TEST(WarmUp, OutlivesAKernelThatWasMadeOnTheSpotAndFailed) {
+  const Array x(counting(32));
+  const Tuning tuning = checked({.configs = {{"BLOCK"_a = 32}, {"BLOCK"_a = 48}}});
+  warm_up([&] { EXPECT_TRUE(fails_with([&] { add_one.autotune(tuning)[1](x, x, 32); }, {"power of two"})); });
 }
 
 TEST(WarmUp, ThatFailsLeavesLaunchesReal) {

@@ -49,6 +49,11 @@ void dot() {
   std::cout << "dot " << got[0] << "\n";
 }
 
+void launch_on_raw_pointers() {
+  const Array x(counting(32), Device::cuda());
+  add_one[1](static_cast<int*>(x.data()), static_cast<int*>(x.data()), 32, 32);
+}
+
 void run(const std::string& step) {
   std::istringstream words(step);
   std::string verb, path;
@@ -64,6 +69,8 @@ void run(const std::string& step) {
     load_bundle(std::as_bytes(std::span(misaligned)).subspan(1));
   } else if (verb == "dot") {
     dot();
+  } else if (verb == "raw") {
+    launch_on_raw_pointers();
   } else {
     int n = 0, skip = 0;
     words >> n >> skip;

@@ -27,6 +27,7 @@ struct Transcript {
 ///                              by K. The first two are `add` and `tuned` of kernels.py, and the others are C++
 ///   tall N                     the same for `tall` of kernels.py, with a program along y for each element
 ///   dot                        prints "dot K" if `dot` of kernels.py gives K everywhere for two matrices of ones
+///   raw                        launches with nothing but raw pointers into the GPU's memory
 ///   pack PATH, load PATH, embed PATH   saves a bundle, loads one, and loads one from memory
 class Child {
  public:

@@ -3,7 +3,10 @@
 
 #include <future>
 #include <list>
+#include <set>
 
+#include "dsl/support/format.h"
+#include "runtime/store/format.h"
 #include "tests/store/child.h"
 #include "tests/store/scratch.h"
 #include "tests/support/backend.h"
@@ -168,6 +171,26 @@ TEST_F(Processes, ABundleNeverServesStaleCodeAndAMissIsNamed) {
   }
   EXPECT_TRUE(shows(run("load b; add 1024"), {{"compiling", 1}, {"added 8", 1}}));
   EXPECT_THAT(run("TEGULA_BUNDLE=absent; add 1024").text, AllOf(HasSubstr("error"), HasSubstr("TEGULA_BUNDLE")));
+}
+
+TEST_F(Processes, WithNeitherNvrtcNorABundleAGpusMemoryIsNotLeftToTheCpu) {
+  EXPECT_THAT(run(without_nvrtc + "raw").text, AllOf(HasSubstr("no bundle has add_one("), HasSubstr("NVRTC")));
+}
+
+// Users' bundles and caches hold these. A change that alters them makes their kernels miss.
+TEST_F(Processes, WhatFindsAVariantOrATuningStaysAsItIsStored) {
+  run("tuned 1024; dot; pack b");
+  const store::Archive bundle = store::decode(read_file(scratch / "here/b"));
+  std::set<std::string> keys;
+  for (const auto& variant : bundle.variants) keys.insert(sformat("{} {}", variant.identity, variant.signature));
+  for (const auto& tuning : bundle.tunings) keys.insert(sformat("{} {}", tuning.identity, tuning.key));
+  EXPECT_THAT(
+      keys,
+      testing::ElementsAre(
+          "18e2adcf44005915fdf1b6b3c479338d x: *fp16, out: *fp32, num_warps=1, num_stages=3",
+          "c488f87c29e2bdbfaf048761269ff3a2 x: *int32, out: *int32, n: int32, BLOCK=512, num_warps=4, num_stages=3",
+          "e40f2be4f20e5e139733ee91e7bd6e8e n=1024, x: *int32, out: *int32",
+          "f4e295bc6d92e0b1d511f3bc32423bb8 x: *int32, out: *int32, n: int32, BLOCK=256, num_warps=4, num_stages=3"));
 }
 
 }  // namespace
