@@ -27,11 +27,8 @@ void add_argument(Key& key, const Argument& argument, By by) {
   const Kind kind = argument.kind();
   const DType dtype = argument.dtype();
   if (kind == Kind::number && by == By::value) {
-    add_bytes(key, kind,
-              dtype.is_floating()                  ? float64
-              : dtype.is_bool() || dtype == uint64 ? dtype
-                                                   : int64,
-              argument.bits());
+    const bool keeps_type = dtype.is_bool() || dtype == uint64;
+    add_bytes(key, kind, dtype.is_floating() ? float64 : keeps_type ? dtype : int64, argument.bits());
   } else if (kind == Kind::string || kind == Kind::expression || kind == Kind::tuple) {
     add_sequence(key, argument, by);
   } else {
@@ -41,9 +38,11 @@ void add_argument(Key& key, const Argument& argument, By by) {
 
 void add_sequence(Key& key, const Argument& argument, By by) {
   add_bytes(key, argument.kind(), argument.size());
-  if (argument.kind() != Kind::tuple)
-    return key.append(llvm::StringRef(static_cast<char*>(argument.data()), argument.size()));
-  for (std::size_t i = 0; i < argument.size(); ++i) add_argument(key, argument.item(i), by);
+  if (argument.kind() == Kind::tuple) {
+    for (std::size_t i = 0; i < argument.size(); ++i) add_argument(key, argument.item(i), by);
+  } else {
+    key.append(llvm::StringRef(static_cast<char*>(argument.data()), argument.size()));
+  }
 }
 
 std::string spell(const Argument& argument, By by) {
