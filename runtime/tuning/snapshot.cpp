@@ -32,9 +32,12 @@ Snapshot::Snapshot(const Launch& launch, const Candidates& candidates) : queue_(
   }
   for (Saved& saved : saved_) {
     const auto allows_move = [&](const Candidate& each) { return !each.fits() || can_move(saved.original, each); };
-    if (llvm::all_of(candidates, allows_move)) saved.working = copy_of(saved.original);
+    if (llvm::all_of(candidates, allows_move)) saved.working = room_for(saved.original);
     // Others may write to the original meanwhile, and a check needs the same start for every run.
-    if (saved.is_in_place() || kernel.definition.tuning.check) saved.initial = copy_of(saved.original);
+    if (saved.is_in_place() || kernel.definition.tuning.check) {
+      saved.initial = room_for(saved.original);
+      queue_.copy(saved.initial.data(), saved.original.data(), saved.original.bytes());
+    }
   }
 }
 
@@ -63,11 +66,10 @@ void Snapshot::finish() const {
   queue_.wait();
 }
 
-View Snapshot::copy_of(const View& view) {
+View Snapshot::room_for(const View& view) {
   const auto room = static_cast<std::int64_t>(view.bytes() + kept_alignment);
   auto* const start = static_cast<char*>(copies_.emplace_back(uint8, Shape{room}, queue_.device).data());
   char* const data = start + (address_of(view.data()) - address_of(start)) % kept_alignment;
-  queue_.copy(data, view.data(), view.bytes());
   return {data, view.dtype(), {view.size()}, queue_.device};
 }
 

@@ -24,7 +24,7 @@ class Snapshot {
   Snapshot(const Launch& launch, const Candidates& candidates);
 
   const std::vector<Saved>& saved() const { return saved_; }
-  /// Gives the working elements their initial values.
+  /// Gives the working elements their initial values, which each run needs first.
   void restore() const;
   /// Runs a candidate on the working elements.
   void run(const Candidate& candidate) const;
@@ -34,7 +34,7 @@ class Snapshot {
  private:
   void save(const std::string& name, const Argument& view);
   void note_writes(const Interface& kernel, const Candidate& candidate);
-  View copy_of(const View& view);
+  View room_for(const View& view);
   /// Where the candidates find what this view starts with.
   void* place_of(const Argument& view) const;
 
