@@ -18,6 +18,7 @@ class Builder {
   void open(Values arguments = {}) { open_.emplace_back().arguments = std::move(arguments); }
   Region close(Values yields = {});
   Region& region() { return open_.back(); }
+  Region& outermost() { return open_.front(); }
 
   /// Appends the operation, with new results of these types. The reference lasts until the next one is appended.
   Op& append(Op op, ArrayRef<Type> result_types = {});

@@ -25,6 +25,13 @@ ArrayRef<Value> Op::lasts() const {
   return ArrayRef<Value>(exit->operands).drop_front();
 }
 
+bool acts_on_each(const Op& op) {
+  return op.opcode == Opcode::each && contains(op.regions[0], [](const Op& inner) {
+           return inner.category() == Category::memory || inner.opcode == Opcode::print ||
+                  (inner.opcode == Opcode::assembly && inner.numbers[0] == 0);
+         });
+}
+
 bool always_returns(const Region& region) {
   return llvm::any_of(region.ops, [](const Op& op) {
     return op.opcode == Opcode::return_ || (op.opcode == Opcode::if_ && llvm::all_of(op.regions, always_returns));

@@ -60,7 +60,8 @@ struct Access {
 
   // Set by the code generator.
   enum class Matrices : std::uint8_t { none, plain, transposed };
-  bool shared = false;
+  bool shared = false;                 // it reaches shared memory only
+  bool scratch = false;                // it may reach scratch memory
   int width = 1;                       // elements an instruction
   Matrices matrices = Matrices::none;  // a warp loads them together, and each lane points to a row
   bool steady = false;                 // a load from memory that its loop does not write
@@ -98,7 +99,8 @@ struct Op {
   /// Whether each element of the result depends only on the operands' elements in the same place.
   bool is_elementwise() const { return category() >= Category::arithmetic && category() <= Category::hint; }
   /// Whether it may be repeated, moved or dropped.
-  bool is_pure() const { return category() <= Category::movement && opcode != Opcode::shared_buffer; }
+  bool is_pure() const { return category() <= Category::movement && !allocates(); }
+  bool allocates() const { return opcode == Opcode::scratch || opcode == Opcode::shared_buffer; }
 
   // The parts of a loop.
   ArrayRef<Value> firsts() const { return ArrayRef<Value>(operands).drop_front(opcode == Opcode::for_ ? 3 : 0); }
@@ -184,6 +186,9 @@ void for_each_edge(const Op& op, const Flow& flow) {
     connect(op.operands, op.results);
   }
 }
+
+/// Whether it is an `each` whose function does more than compute, and so must run just once for an element.
+bool acts_on_each(const Op& op);
 
 /// Whether every path through the region ends the program. Such an arm of a branch yields nothing.
 bool always_returns(const Region& region);

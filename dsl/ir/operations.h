@@ -35,6 +35,7 @@ inline constexpr int variadic = -1;
   X(num_programs, source, 0, any) /* [axis] */                                                                       \
   X(arange, source, 0, any)       /* [start] */                                                                      \
   X(smid, source, 0, any)                                                                                            \
+  X(scratch, source, 0, any) /* [elements] gives a pointer to memory of the program's own */                         \
                                                                                                                      \
   X(add, arithmetic, 2, number) /* [1, if it is meant to wrap]; likewise sub and mul */                              \
   X(sub, arithmetic, 2, number)                                                                                      \
@@ -139,6 +140,8 @@ inline constexpr int variadic = -1;
   X(shuffle, movement, 2, any)           /* (x, the lane to read) */                                                 \
   X(shuffle_xor, movement, 1, any)       /* [the bits in which the lane to read differs] */                          \
   X(any_lane, movement, 1, integer)      /* whether a flag is set in any lane of the warp */                         \
+  X(ballot, elementwise, 1, integer)     /* a uint32 with the flag of each lane */                                   \
+  X(redux, movement, 1, integer)         /* [an Opcode], which combines the 32-bit values of all lanes */            \
   X(any_thread, control, 1, any)         /* (flag) [threads] likewise of the program, and a barrier */               \
   X(copy_async, transfer, 4, any)        /* (pointer, mask, whether to write at all, to) */                          \
   X(publish_tiles, control, 0, any)      /* lets wgmma see earlier stores */                                         \

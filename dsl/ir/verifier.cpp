@@ -114,6 +114,8 @@ class Verifier {
       typed = first.primitive_bitwidth() == result.dtype.primitive_bitwidth();
     } else if (op.opcode == Opcode::offset) {
       typed = first.is_ptr() && first == result.dtype && type(operands[1]).dtype.is_int();
+    } else if (op.opcode == Opcode::ballot) {
+      typed = first == int1 && result.dtype == uint32;
     } else if (op.opcode == Opcode::libdevice) {
       const Overload& overload = libdevice_overloads()[op.numbers[0]];
       const auto dtypes = llvm::map_range(operands, [&](Value value) { return type(value).dtype; });

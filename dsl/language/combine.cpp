@@ -25,18 +25,25 @@ class Callback {
   Location location_;
 };
 
+constexpr std::string_view map_name = "map_elementwise";
+
+/// Whether the function given to `name` may not hold it.
+bool is_forbidden(std::string_view name, const ir::Op& op) {
+  if (op.category() == ir::Category::control) return op.regions.empty() && op.opcode != Opcode::exit_unless;
+  if (op.category() == ir::Category::memory || op.opcode == Opcode::print) return name != map_name;
+  // A GPU scans by combining some pairs whose result it then drops.
+  return op.opcode == Opcode::stop && name == "associative_scan";
+}
+
 void check_body(std::string_view name, const ir::Region& body) {
   ir::walk(body, [&](const ir::Op& op) {
     const auto is_block = [](Value value) { return !type_of(value).is_scalar(); };
-    const bool steers = !op.regions.empty() || op.opcode == Opcode::exit_unless;
-    // A GPU scans by combining some pairs whose result it then drops.
-    const bool acts = op.category() == ir::Category::memory || (op.category() == ir::Category::control && !steers) ||
-                      op.opcode == Opcode::print || (op.opcode == Opcode::stop && name == "associative_scan");
-    if (acts || llvm::any_of(op.operands, is_block) || llvm::any_of(op.results, is_block)) {
+    const bool forbidden = is_forbidden(name, op);
+    if (forbidden || llvm::any_of(op.operands, is_block) || llvm::any_of(op.results, is_block)) {
       const std::string_view what = op.opcode == Opcode::stop ? "device_assert" : to_string(op.opcode);
-      throw Error(
-          message_at(op.location, sformat("the function given to {} may only compute on scalars, but it has {} {}",
-                                          name, acts ? "a" : "a block in a", what)));
+      throw Error(message_at(op.location,
+                             sformat("the function given to {} may only {} on scalars, but it has {} {}", name,
+                                     name == map_name ? "work" : "compute", forbidden ? "a" : "a block in a", what)));
     }
   });
 }
@@ -63,12 +70,18 @@ ir::Region trace_body(std::string_view name, ir::ArrayRef<Value> blocks, const C
     parameters.push_back(builder().function().new_value({type_of(block).dtype}));
     arguments.push_back(as_tensor(parameters.back()));
   }
+  const std::size_t outside = builder().outermost().ops.size();
   builder().open(parameters);
   const std::vector<Tensor> results = [&] {
     const Callback callback;
     return combine(arguments);
   }();
   trace.report_fault();
+  if (const std::vector<ir::Op>& hoisted = builder().outermost().ops; hoisted.size() > outside) {
+    throw Error(
+        message_at(hoisted.back().location,
+                   sformat("scratch belongs to the program, so ask for it outside the function given to {}", name)));
+  }
 
   ir::Values yields;
   for (const Tensor& result : results) yields.push_back(as_value(result));
@@ -149,7 +162,7 @@ std::vector<Tensor> scan(std::span<const Tensor> blocks, int axis, const Combine
 }
 
 std::vector<Tensor> map(std::span<const Tensor> blocks, const Combine& function, int pack, Location at) {
-  constexpr std::string_view name = "map_elementwise";
+  constexpr std::string_view name = map_name;
   const Call call(at);
   if (blocks.empty()) refuse("{} needs at least one block", name);
   const Packs packs(name, blocks, pack);
@@ -157,7 +170,10 @@ std::vector<Tensor> map(std::span<const Tensor> blocks, const Combine& function,
   op.regions.push_back(checked(name, trace_body(name, op.operands, function)));
 
   const ir::Values& yields = op.regions[0].yields;
-  if (yields.empty() || yields.size() % pack != 0) {
+  if (yields.empty() && !ir::contains(op.regions[0], [](const ir::Op& inner) { return !inner.is_pure(); })) {
+    refuse("the function given to {} gives nothing and does nothing", name);
+  }
+  if (yields.size() % pack != 0) {
     refuse("the function given to {} must give {} scalars for each result, but gives {} in all", name, pack,
            yields.size());
   }

@@ -140,6 +140,23 @@ Tensor atomic_cas(const Operand& pointer, const Operand& expected, const Operand
   return atomic(Opcode::atomic_cas, pointer, none, {expected.tensor(), value.tensor()}, options);
 }
 
+Tensor scratch(const Shape& shape, DType dtype, Location at) {
+  const Call call(at);
+  if (dtype.is_ptr()) refuse("scratch cannot hold pointers. Keep offsets in it");
+  std::int64_t elements = 1;
+  for (const std::int64_t side : shape) {
+    if (side <= 0) refuse("scratch: each side must be positive, but the shape is [{}]", joined(shape));
+    elements *= std::min(side, ir::max_block_elements + 1);
+    if (elements > ir::max_block_elements) {
+      refuse<Unfit>("scratch: [{}] is more than {} elements", joined(shape), ir::max_block_elements);
+    }
+  }
+  // It goes before any loop that the call is in, so that every iteration sees one array.
+  const Value first = builder().function().new_value({dtype.pointer()});
+  builder().outermost().ops.push_back({Opcode::scratch, {}, {first}, {elements}, builder().location});
+  return as_tensor(first);
+}
+
 void debug_barrier(Location at) {
   const Call call(at);
   builder().append({Opcode::barrier});

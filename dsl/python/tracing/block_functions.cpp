@@ -72,6 +72,7 @@ tl::detail::Combine as_combine(const Value& function) {
     std::vector<Tensor> results;
     const Value result = call(function, {items_of(Result(arguments).value)});
     point_here();
+    if (result.is<None>()) return results;
     for (const Value& item : as_items(result)) results.push_back(to_tensor(item));
     return results;
   };
@@ -130,7 +131,7 @@ void add_reductions(Functions& functions) {
   functions.add("map_elementwise", "scalar_fn, *args, pack=1", [](Given& a) {
     const std::vector<Tensor> results =
         tl::detail::map(inputs(a, "args"), as_combine(a.value("scalar_fn")), a.integer("pack"), {});
-    return results.size() == 1 ? Result(results[0]) : Result(results);
+    return results.empty() ? Result() : results.size() == 1 ? Result(results[0]) : Result(results);
   });
 }
 

@@ -134,6 +134,7 @@ void add_memory_functions(Functions& functions) {
   functions.add("advance", "base, offsets", [](Given& a) {
     return from_block_pointer(tl::advance(to_block_pointer(a.value("base")), a.tensors("offsets")));
   });
+  functions.add("_scratch", "shape, dtype", [](Given& a) { return tl::scratch(a.shape("shape"), a.dtype("dtype")); });
   add_atomics(functions);
   add_descriptors(functions);
 }

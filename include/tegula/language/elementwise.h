@@ -9,6 +9,7 @@
 #include <span>
 #include <string_view>
 #include <tuple>
+#include <type_traits>
 #include <vector>
 
 #pragma GCC visibility push(default)
@@ -34,21 +35,29 @@ template <std::size_t N, class F>
 Combine as_mapped(F& function) {
   return [&function](std::span<const Tensor> scalars) {
     auto given = [&] { return std::apply(function, as_tuple<N>(scalars)); };
-    return as_combine<0>(given)({});
+    if constexpr (std::is_void_v<decltype(given())>) {
+      given();
+      return std::vector<Tensor>();
+    } else {
+      return as_combine<0>(given)({});
+    }
   };
 }
 }  // namespace detail
 
-/// Runs a function of scalars, which may branch and loop, on each element of the blocks. It takes `PACK` neighbours of
-/// each block in turn, and gives a Tensor or a tuple with `PACK` for each result. One result comes back as a Tensor,
-/// and several as a tuple.
+/// Runs a function of scalars on each element of the blocks. It may branch, loop, load, store and use atomics: each
+/// element goes its own way, in no order with the others. It takes `PACK` neighbours of each block in turn, and gives
+/// nothing, a Tensor, or a tuple with `PACK` for each result. One result comes back as a Tensor, and several as a
+/// tuple.
 template <std::size_t PACK = 1, class F, std::same_as<Tensor>... Rest>
 auto map_elementwise(F&& function, const Operand& first, const Rest&... rest) {
   constexpr std::size_t scalars = PACK * (1 + sizeof...(Rest));
   const Tensor blocks[] = {first.tensor(), rest...};
   const std::vector<Tensor> results = detail::map(blocks, detail::as_mapped<scalars>(function), PACK, first.location());
   using Given = decltype(std::apply(function, detail::as_tuple<scalars>({})));
-  if constexpr (std::convertible_to<Given, Tensor>) {
+  if constexpr (std::is_void_v<Given>) {
+    return;
+  } else if constexpr (std::convertible_to<Given, Tensor>) {
     return results[0];
   } else if constexpr (std::tuple_size_v<Given> == PACK) {
     return results[0];

@@ -56,6 +56,11 @@ Tensor atomic_xchg(const Operand& pointer, const Operand& value, const Operand& 
 Tensor atomic_cas(const Operand& pointer, const Operand& expected, const Operand& value,
                   const AtomicOptions& options = {});
 
+/// Gives a pointer to the first element of a row-major array that only this program sees: shared memory, on a GPU.
+/// The array holds nothing until it is written, and lasts as long as the program. Its sides may be any positive
+/// numbers.
+Tensor scratch(const Shape& shape, DType dtype, Location at = Location::current());
+
 /// Completes the program's earlier accesses before its later ones. Needed only between arguments that alias.
 void debug_barrier(Location at = Location::current());
 
