@@ -7,6 +7,7 @@
 #include "codegen/passes/drop_unused.h"
 #include "codegen/passes/fold_dots.h"
 #include "codegen/passes/lower_to_threads.h"
+#include "codegen/passes/mark_scratch.h"
 #include "codegen/passes/mark_territories.h"
 #include "codegen/passes/merge_fences.h"
 #include "codegen/passes/pipeline_loops.h"
@@ -49,6 +50,7 @@ Lowered run_passes(ir::Function function, const Options& options, int& stages) {
   run("count_trips", [&] { count_trips(function); });
   run("carry_offsets", [&] { carry_offsets(function); });
   run("simplify", [&] { simplify(function); });
+  run("mark_scratch", [&] { mark_scratch(function); });
   run("split_on_signs", [&] { split_on_signs(function); });
   run("fold_dots", [&] { fold_dots(function, best_dot(options), options.architecture); });
   run("drop_unused", [&] { drop_unused(function); });

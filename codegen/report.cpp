@@ -9,7 +9,9 @@
 #include "codegen/cuda/names.h"
 #include "codegen/layout/shared_buffer.h"
 #include "codegen/layout/tile.h"
+#include "codegen/lowering/collectives.h"
 #include "codegen/lowering/exchange.h"
+#include "codegen/lowering/votes.h"
 #include "codegen/report_widths.h"
 #include "dsl/support/format.h"
 #include "dsl/support/site.h"
@@ -26,9 +28,20 @@ std::string number_before(llvm::StringRef log, llvm::StringRef words) {
   return end == llvm::StringRef::npos ? "" : log.take_front(end).rsplit(' ').second.str();
 }
 
-/// How far elements travel.
-const char* route(bool leaves_warps, bool leaves_lanes) {
-  return leaves_warps ? "through shared memory" : leaves_lanes ? "by shuffles" : "within registers";
+/// How elements travel in one thread's code. Shuffles go without saying beside shared memory.
+std::string route(const Region& code) {
+  std::vector<std::string_view> ways;
+  const auto note = [&](std::string_view way, std::initializer_list<Opcode> opcodes) {
+    const bool is_used = contains(code, [&](const Op& op) { return llvm::is_contained(opcodes, op.opcode); });
+    if (is_used) ways.push_back(way);
+    return is_used;
+  };
+  note("by redux", {Opcode::redux});
+  note("by a vote", {Opcode::any_lane, Opcode::any_thread});
+  note("by ballots", {Opcode::ballot});
+  if (!note("through shared memory", {Opcode::shared_buffer}))
+    note("by shuffles", {Opcode::shuffle, Opcode::shuffle_xor});
+  return ways.empty() ? "within registers" : joined(ways, std::identity(), " and ");
 }
 
 /// Tells of one operation at a time, in a function that is over blocks and has its layouts.
@@ -59,7 +72,9 @@ class Describer {
 
   std::string access(const Op& op) {
     const auto name = [&](Value origin) {
-      return origin == unknown_origin ? "an address" : function_.parameter_names[parameter_index(function_, origin)];
+      return origin == unknown_origin       ? "an address"
+             : is_buffer(function_, origin) ? "scratch"
+                                            : function_.parameter_names[parameter_index(function_, origin)];
     };
     const Opcode opcode = op.opcode == Opcode::copy_tile ? Opcode::load : op.opcode;
     const Type moved = block(op).with(block(op).dtype.element_ty());
@@ -80,24 +95,31 @@ class Describer {
 
   /// The lowering alone knows what a conversion takes, so it is tried out.
   std::string conversion(const Op& op) const {
-    Function scratch;
-    ThreadBuilder b(scratch, thread_bits_);
+    Function trial;
+    ThreadBuilder b(trial, thread_bits_);
     const Layout& from = layouts_[op.operands[0]];
-    const Value registers = scratch.new_value(ThreadBuilder::registers(block(op).dtype, from.register_bits()));
+    const Value registers = trial.new_value(ThreadBuilder::registers(block(op).dtype, from.register_bits()));
     b.open({registers});
     exchange(b, {registers}, from, layouts_[op.result()]);
-    const auto uses = [&](Opcode opcode) {
-      return contains(b.region(), [&](const Op& step) { return step.opcode == opcode; });
-    };
-    return sformat("convert the layout of {}: {}", block(op),
-                   route(uses(Opcode::shared_buffer), uses(Opcode::shuffle) || uses(Opcode::shuffle_xor)));
+    return sformat("convert the layout of {}: {}", block(op), route(b.region()));
   }
 
+  /// Likewise.
   std::string collective(const Op& op) const {
+    Function trial{.name = function_.name, .types = function_.types};
+    ThreadBuilder b(trial, thread_bits_);
     const Layout& layout = layouts_[op.operands[0]];
-    const std::uint32_t axis = reach(axis_bits(block(op), static_cast<int>(op.numbers[0])));
-    return sformat("{} {} along axis {}: {}", op.opcode, block(op), op.numbers[0],
-                   route((reach(layout.warps()) & axis) != 0, (reach(layout.lanes()) & axis) != 0));
+    Values blocks;
+    for (const Value operand : op.operands) {
+      blocks.push_back(trial.new_value(ThreadBuilder::registers(function_.dtype(operand), layout.register_bits())));
+    }
+    b.open(blocks);
+    const LinearMap axis = axis_bits(block(op), static_cast<int>(op.numbers[0]));
+    const auto copy = [&] { return op.regions[0]; };
+    const Combiner combiner{copy, holds_flags(function_, definitions_, op.operands[0])};
+    op.opcode == Opcode::reduce ? lower_reduce(b, blocks, layout, axis, combiner)
+                                : lower_scan(b, blocks, layout, axis, op.numbers[1] != 0, combiner);
+    return sformat("{} {} along axis {}: {}", op.opcode, block(op), op.numbers[0], route(b.region()));
   }
 
   std::string dot(const Op& op) const {

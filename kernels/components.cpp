@@ -1,11 +1,15 @@
 // Connected components by union-find, after the Triton kernels in Meta's SAM 3.
 //
-// `labels` is the forest. A pixel is known by its label, 1 + its flat index, and its entry is its parent's label: its
-// own if it is a root, and 0 on the background. A parent is always below its child, so a root is its tree's least
-// pixel, and atomic_min can hang one tree under another while other programs do the same.
+// The images are stacked into one, and cut into tiles. Each tile is labelled on its own in scratch memory, which leaves
+// *pieces*. A piece is known by its least pixel's label, 1 + its flat index. That pixel's place in `labels` is the
+// piece's entry in a forest, and its place in `sizes` holds the piece's size. The piece's other pixels hold minus its
+// label. Then the pieces are joined across the seams, the roots collect the sizes, and every pixel reads its root's.
 #include <tegula/tegula.h>
 
 #include "checks.h"
+#include "configs.h"
+#include "forest.h"
+#include "runs.h"
 
 namespace tegula::kernels {
 namespace {
@@ -13,121 +17,169 @@ namespace {
 namespace tl = language;
 using namespace literals;
 
-constexpr tl::AtomicOptions relaxed{.sem = "relaxed"};
+/// In a tile's forest, a root's entry counts its tree's pixels from this bit up.
+constexpr int size_shift = 16;
 
-Tensor any(const Tensor& flags) {
-  return tl::reduce(flags, tl::none, [](const Tensor& a, const Tensor& b) { return a | b; });
-}
-
-/// The root above each node, where `climbing` is set. Nodes on the way are hung under their grandparents.
-Tensor find(const Tensor& labels, Tensor node, Tensor climbing) {
-  TL_WHILE (any(climbing)) {
-    const auto parent = tl::load(labels + (node - 1), climbing, node);
-    climbing &= parent != node;
-    const auto grandparent = tl::load(labels + (parent - 1), climbing, parent);
-    climbing &= grandparent != parent;
-    tl::atomic_min(labels + (node - 1), grandparent, climbing, relaxed);
-    node = grandparent;
-  }
-  return node;
-}
-
-/// Joins the trees of a and b, where `apart` is set.
-void unite(const Tensor& labels, Tensor a, Tensor b, Tensor apart) {
-  TL_WHILE (any(apart)) {
-    a = find(labels, a, apart);
-    b = find(labels, b, apart);
-    const auto low = tl::minimum(a, b);
-    const auto high = tl::maximum(a, b);
-    apart &= low != high;
-    // If `high` has just stopped being a root, what it hung under is still to be joined with `low`.
-    a = low;
-    b = tl::atomic_min(labels + (high - 1), low, apart, relaxed);
-    apart &= b != high;
-  }
-}
-
-/// One program's pixels. Tiles go across, then down, then through the batch.
-struct Tile {
-  Tile(const Tensor& height, const Tensor& width, int ROWS, int COLUMNS) {
-    const auto across = (width - 1) / COLUMNS + 1;
-    const auto down = (height - 1) / ROWS + 1;
-    const auto number = tl::program_id(0);
-    x = number % across * COLUMNS + tl::arange(0, COLUMNS)(tl::none, tl::all);
-    y = number / across % down * ROWS + tl::arange(0, ROWS)(tl::all, tl::none);
-    index = (number / across / down * height + y) * width + x;
-    inside = x < width && y < height;
-  }
-
-  Tensor x, y, index, inside;
-};
-
-/// The tile's runs of one value along a row, as the place in the row where each pixel's run starts.
-Tensor run_starts(const Tensor& continues, const Tensor& x) {
-  const auto latest = [](const Tensor& a, const Tensor& b) { return tl::maximum(a, b); };
-  return tl::associative_scan(tl::where(continues, 0, x), 1, latest);
-}
-
-constexpr int run_columns = 32;
-
-/// Makes each run within a tile a tree.
-TL_KERNEL(plant, Tensor image, Tensor labels, Tensor sizes, Tensor height, Tensor width, int ROWS) {
-  const Tile tile(height, width, ROWS, run_columns);
-  const auto value = tl::load(image + tile.index, tile.inside);
-  const auto continues = tl::load(image + (tile.index - 1), tile.inside && tile.x % run_columns > 0) == value;
-  const auto start = tile.index - tile.x + run_starts(continues, tile.x);
-  tl::store(labels + tile.index, tl::where(value != 0, start + 1, 0), tile.inside);
-  tl::store(sizes + tile.index, 0, tile.inside);
-}
-
-/// Joins each pixel to its neighbours to the left and above, but for those that other joins already connect it to.
-TL_KERNEL(connect, Tensor image, Tensor labels, Tensor height, Tensor width, int ROWS, int COLUMNS) {
-  const Tile tile(height, width, ROWS, COLUMNS);
-  const auto value = tl::load(image + tile.index, tile.inside);
-  const auto step = [&](int dy, int dx) { return dy * width + dx; };
-  const auto matches = [&](int dy, int dx) {
-    const auto exists = value != 0 && tile.y + dy >= 0 && tile.x + dx >= 0 && tile.x + dx < width;
-    return exists && tl::load(image + (tile.index + step(dy, dx)), exists) == value;
+/// Calls `link` on a pixel of each run in the word, and one of each run that it touches in the row above.
+template <class Link>
+void for_each_contact(const Runs& runs, const Tensor& word, int COLUMNS, const Link& link) {
+  const auto above = word - COLUMNS / word_bits;
+  const auto link_at = [&](const Tensor& bits, int here, int there) {
+    for_each_bit(bits,
+                 [&](const Tensor& bit) { link(word * word_bits + bit + here, above * word_bits + bit + there); });
   };
-  const auto join = [&](const Tensor& offset, const Tensor& wanted) {
-    unite(labels, tile.index + 1, tile.index + offset + 1, wanted);
+  const auto starts = runs.starts(word);
+  const auto starts_above = runs.starts(above);
+  link_at((starts | starts_above) & runs.filled(word) & runs.filled(above), 0, 0);
+  link_at(starts & runs.ends(above), 0, -1);
+  link_at(runs.ends(word) & starts_above, -1, 0);
+}
+
+/// Hangs the word's runs directly under their roots, and adds its pixels to the roots' counts.
+void flatten_and_count(const Runs& runs, const Forest& forest, const Tensor& word) {
+  // Atomics on one root queue up, so neighbours with the same root are added together.
+  Tensor root = 0;
+  Tensor size = 0;
+  const auto add_size = [&](const Tensor& mask) {
+    tl::atomic_add(forest.entry(root), size << size_shift, mask && size > 0, relaxed);
+  };
+  const auto breaks = runs.breaks(word);
+  for_each_bit(runs.filled(word) & (breaks | 1), [&](const Tensor& bit) {
+    const auto run = runs.at(word, bit);
+    const auto found = forest.root_of(run);
+    tl::atomic_min(forest.entry(run), found, found != run, relaxed);
+    add_size(found != root);
+    const auto length = tl::libdevice::ffs(((breaks >> 1 | 1U << 31) >> bit.to(tl::uint32)).to(tl::int32));
+    size = tl::where(found == root, size, 0) + length;
+    root = found;
+  });
+  add_size(true);
+}
+
+TL_KERNEL(label_tiles, Tensor image, Tensor labels, Tensor sizes, Tensor rows, Tensor height, Tensor width, int ROWS,
+          int COLUMNS) {
+  const auto across = (width - 1) / COLUMNS + 1;
+  const auto top = tl::program_id(0) / across * ROWS;
+  const auto left = tl::program_id(0) % across * COLUMNS;
+  const auto row_of = [&](const Tensor& pixel) { return pixel >> std::countr_zero<unsigned>(COLUMNS); };
+  const auto index_of = [&](const Tensor& pixel) {
+    return (top + row_of(pixel)) * width + left + (pixel & (COLUMNS - 1));
   };
 
-  const auto left = matches(0, -1);
-  const auto up_left = matches(-1, -1);
-  const auto up = matches(-1, 0);
-  join(step(0, -1), left && tile.x % run_columns == 0);
-  join(tl::where(up, step(-1, 0), step(-1, -1)), tl::where(up, !(left && up_left), up_left && !left));
-  join(step(-1, 1), matches(-1, 1) && !up);
+  const int words = ROWS * COLUMNS / word_bits;
+  const auto word = tl::reshape(tl::arange(0, words), {ROWS, COLUMNS / word_bits, 1});
+  const auto bit = tl::arange(0, word_bits);
+  const auto pixel = word * word_bits + bit;
+  const auto column = pixel & (COLUMNS - 1);
+  const auto inside = row_of(pixel) < rows - top && column < width - left;
+  const auto index = index_of(pixel);
+  const Runs runs(tl::load(image + index, inside), tl::load(image + index - 1, inside && column > 0));
+
+  // A word's entries are followed by a gap, so that runs below one another are in different banks.
+  const auto entries = tl::scratch({words, word_bits + 1}, tl::int32);
+  const Forest forest([&](const Tensor& run) { return entries + (run + (run >> 5)); });
+  const auto for_each_word = [&](const auto& function) { tl::map_elementwise(function, tl::arange(0, words)); };
+  for_each_word([&](const Tensor& w) {
+    for_each_bit(runs.starts(w),
+                 [&](const Tensor& b) { tl::store(forest.entry(w * word_bits + b), w * word_bits + b); });
+  });
+  for_each_word([&](const Tensor& w) {
+    const auto row = row_of(w * word_bits);
+    TL_IF (row > 0 && row < rows - top && (top + row) % height != 0) {
+      for_each_contact(runs, w, COLUMNS, [&](const Tensor& a, const Tensor& b) {
+        TL_IF (tl::load(image + index_of(a)) == tl::load(image + index_of(b))) forest.unite(runs.at(a), runs.at(b));
+      });
+    }
+  });
+  for_each_word([&](const Tensor& w) { flatten_and_count(runs, forest, w); });
+
+  const auto filled = (runs.filled(word) >> bit.to(tl::uint32) & 1) != 0;
+  const auto run = runs.at(word, bit);
+  const auto entry = tl::load(forest.entry(run), filled);
+  const auto root = tl::where(entry < run, entry, run);
+  const auto is_root = filled && root == pixel;
+  tl::store(labels + index, tl::where(is_root, index + 1, tl::where(filled, ~index_of(root), 0)), inside);
+  tl::store(sizes + index, entry >> size_shift, is_root);
 }
 
-/// Gives each pixel its root's label, and each root its tree's size.
-TL_KERNEL(flatten, Tensor labels, Tensor sizes, Tensor height, Tensor width, int ROWS, int COLUMNS) {
-  const Tile tile(height, width, ROWS, COLUMNS);
-  const auto parent = tl::load(labels + tile.index, tile.inside);
-  const auto root = find(labels, parent, parent != 0);
-  tl::store(labels + tile.index, root, root != parent);
-
-  // Atomics on one address queue up, so the pixels of the tile's first component are added all at once.
-  const auto first = tl::min(tl::where(root != 0, root, INT32_MAX));
-  const auto shared = tl::sum(root == first);
-  tl::atomic_add(sizes + (first - 1), shared, shared > 0, relaxed);
-  tl::atomic_add(sizes + (root - 1), 1, root != 0 && root != first, relaxed);
+/// How many pixels lie just below a seam, and just right of one.
+template <class Number>
+std::pair<Number, Number> count_seams(const Number& rows, const Number& width, int ROWS, int COLUMNS) {
+  return {(rows - 1) / ROWS * width, (width - 1) / COLUMNS * rows};
 }
 
-/// Copies each root's size to its pixels.
+/// Calls `link` on pairs of pieces that touch across a seam: enough of them to connect all that do.
+template <class Link>
+void for_each_seam_contact(const Tensor& image, const Tensor& labels, const Tensor& rows, const Tensor& height,
+                           const Tensor& width, int ROWS, int COLUMNS, int BLOCK, const Link& link) {
+  const auto seams = count_seams(rows, width, ROWS, COLUMNS);
+  const auto piece_at = [&](const Tensor& index) {
+    const auto label = tl::load(labels + index);
+    return tl::where(label < 0, -label, index + 1);
+  };
+  const auto look = [&](const Tensor& n) {
+    const auto is_level = n < seams.first;
+    const auto m = n - seams.first;
+    const auto y = tl::where(is_level, (n / width + 1) * ROWS, m % rows);
+    const auto x = tl::where(is_level, n % width, (m / rows + 1) * COLUMNS);
+    // Four pixels: a, b across the seam from it, and the two before them along the seam.
+    const auto a = y * width + x;
+    const auto b = a - tl::where(is_level, width, 1);
+    const auto along = tl::where(is_level, 1, width);
+    const auto has_pair = m < seams.second && (!is_level || y % height != 0);
+    const auto has_square = has_pair && x > 0 && y % height != 0;
+    const auto at_a = tl::load(image + a, has_pair);
+    const auto at_b = tl::load(image + b, has_pair);
+    const auto before_a = tl::load(image + a - along, has_square);
+    const auto before_b = tl::load(image + b - along, has_square);
+
+    // A pair may count on the pair before it, except at a tile's corner, where the other seam counts on this one.
+    const auto carries_on = before_a == at_a && before_b == at_b && (x % COLUMNS != 0 || y % ROWS != 0);
+    TL_IF (at_a != 0 && tl::where(at_a == at_b, !carries_on, at_a == before_b && at_a != before_a)) {
+      link(piece_at(a), piece_at(tl::where(at_a == at_b, b, b - along)));
+    }
+    TL_IF (at_b != 0 && at_b == before_a && at_b != at_a && at_b != before_b) link(piece_at(a - along), piece_at(b));
+  };
+  tl::map_elementwise(look, tl::program_id(0) * BLOCK + tl::arange(0, BLOCK));
+}
+
+Forest pieces(const Tensor& labels) {
+  return Forest([&labels](const Tensor& label) { return labels + (label - 1); });
+}
+
+TL_KERNEL(join_pieces, Tensor image, Tensor labels, Tensor rows, Tensor height, Tensor width, int ROWS, int COLUMNS,
+          int BLOCK) {
+  for_each_seam_contact(image, labels, rows, height, width, ROWS, COLUMNS, BLOCK,
+                        [&](const Tensor& a, const Tensor& b) { pieces(labels).unite(a, b); });
+}
+
+/// Hangs each piece directly under its root, and moves its size there. Whoever takes the size does both.
+TL_KERNEL(collect_sizes, Tensor image, Tensor labels, Tensor sizes, Tensor rows, Tensor height, Tensor width, int ROWS,
+          int COLUMNS, int BLOCK) {
+  const Forest forest = pieces(labels);
+  const auto collect = [&](const Tensor& piece) {
+    const auto size = tl::atomic_xchg(sizes + (piece - 1), 0, tl::load(forest.entry(piece)) != piece, relaxed);
+    TL_IF (size != 0) {
+      const auto root = forest.root_of(piece);
+      tl::atomic_min(forest.entry(piece), root, tl::none, relaxed);
+      tl::atomic_add(sizes + (root - 1), size, tl::none, relaxed);
+    }
+  };
+  for_each_seam_contact(image, labels, rows, height, width, ROWS, COLUMNS, BLOCK,
+                        [&](const Tensor& a, const Tensor& b) {
+                          collect(a);
+                          collect(b);
+                        });
+}
+
+/// Gives each pixel its root's label and size. It starts from the end, whose labels are still in the cache.
 TL_KERNEL(spread, Tensor labels, Tensor sizes, Tensor pixels, int BLOCK) {
-  const auto index = tl::program_id(0) * BLOCK + tl::arange(0, BLOCK);
-  const auto root = tl::load(labels + index, index < pixels);
-  const auto is_child = root != 0 && root - 1 != index;
-  tl::store(sizes + index, tl::load(sizes + (root - 1), is_child), is_child);
-}
-
-Tuning tiles() {
-  const auto tile = [](int rows, int columns, int warps) {
-    return Config{"ROWS"_a = rows, "COLUMNS"_a = columns, "num_warps"_a = warps};
-  };
-  return {.configs = {tile(8, 32, 2), tile(2, 32, 1), tile(4, 32, 1), tile(8, 32, 4)}, .key = {"height", "width"}};
+  const auto index = (tl::num_programs(0) - 1 - tl::program_id(0)) * BLOCK + tl::arange(0, BLOCK);
+  const auto own = tl::load(labels + index, index < pixels);
+  const auto root = tl::load(labels + ~own, own < 0, own);
+  const auto size = tl::load(sizes + (root - 1), root != 0);
+  tl::store(labels + index, root, index < pixels);
+  tl::store(sizes + index, size, index < pixels);
 }
 
 }  // namespace
@@ -135,6 +187,11 @@ Tuning tiles() {
 std::size_t connected_components_workspace_bytes(const View& /*images*/) { return 0; }
 
 void connected_components(const View& images, const View& labels, const View& sizes, const Options& options) {
+  connected_components(images, labels, sizes, options, std::nullopt);
+}
+
+void connected_components(const View& images, const View& labels, const View& sizes, const Options& options,
+                          const Pin& pin) {
   const auto shape = images.shape();
   require(shape.size() == 2 || shape.size() == 3 || (shape.size() == 4 && shape[1] == 1),
           "connected_components: the images must be [H, W], [B, H, W] or [B, 1, H, W]", images);
@@ -151,18 +208,24 @@ void connected_components(const View& images, const View& labels, const View& si
   const auto pixels = static_cast<int>(images.size());
   const auto width = static_cast<int>(shape.back());
   const auto height = static_cast<int>(shape[shape.size() - 2]);
-  const auto count_tiles = [&](std::int64_t rows, std::int64_t columns) {
-    return pixels / width / height * tl::cdiv(height, rows) * tl::cdiv(width, columns);
-  };
-  const auto grid = [&](const Arguments& a) { return count_tiles(a["ROWS"], a["COLUMNS"]); };
+  const int rows = pixels / width;
   const NamedArgument stream = "stream"_a = options.stream;
-  static const Kernel tuned_connect = connect.autotune(tiles());
-  static const Kernel tuned_flatten = flatten.autotune(tiles());
 
-  plant[count_tiles(16, run_columns)](images, labels, sizes, height, width, "ROWS"_a = 16, stream);
-  tuned_connect[grid](images, labels, height, width, stream);
-  tuned_flatten[grid](labels, sizes, height, width, stream);
-  spread[tl::cdiv(images.size(), 512)](labels, sizes, pixels, "BLOCK"_a = 512, stream);
+  static const Kernel tuned = label_tiles.do_not_specialize({"rows", "height"})
+                                  .autotune({.configs = components_configs(), .key = {"width"}, .bucketed = {"rows"}});
+  const Kernel tiled = pinned(tuned, pin);
+  const auto grid = [&](const Arguments& a) { return tl::cdiv(rows, a["ROWS"]) * tl::cdiv(width, a["COLUMNS"]); };
+  const Config& tile = tiled[grid](images, labels, sizes, rows, height, width, stream);
+
+  const int tile_rows = tile["ROWS"].as<int>();
+  const int tile_columns = tile["COLUMNS"].as<int>();
+  const auto [level, upright] = count_seams(rows, width, tile_rows, tile_columns);
+  constexpr int seam_block = 128;
+  constexpr int spread_block = 1024;
+  const Grid seams = tl::cdiv(level + upright, seam_block);
+  join_pieces[seams](images, labels, rows, height, width, tile_rows, tile_columns, seam_block, stream);
+  collect_sizes[seams](images, labels, sizes, rows, height, width, tile_rows, tile_columns, seam_block, stream);
+  spread[tl::cdiv(images.size(), spread_block)](labels, sizes, pixels, spread_block, stream);
 }
 
 }  // namespace tegula::kernels

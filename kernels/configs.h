@@ -1,4 +1,4 @@
-// What the tuner chooses among for RzLinear and Sol-Attn, and how a test pins one choice.
+// What the tuner chooses among for each kernel, and how a test pins one choice.
 #pragma once
 
 #include <tegula/kernel.h>
@@ -20,6 +20,8 @@ struct RzLinearConfigs {
 
 inline constexpr std::int64_t most_few_rows = 32;
 
+std::vector<Config> histogram_configs();
+std::vector<Config> components_configs();
 RzLinearConfigs rzlinear_configs(Precision precision);
 std::vector<Config> sol_attention_configs();
 
@@ -29,6 +31,9 @@ using Pin = std::optional<Config>;
 inline Kernel pinned(const Kernel& tuned, const Pin& pin) { return pin ? tuned.autotune({.configs = {*pin}}) : tuned; }
 
 // The public functions, with pins.
+void histogram(const View& bytes, const View& counts, const Options& options, const Pin& pin);
+void connected_components(const View& images, const View& labels, const View& sizes, const Options& options,
+                          const Pin& pin);
 void rzlinear(const RzLinear& layer, const View& x, const View& table, const std::optional<View>& bias, const View& y,
               const Options& options, const Pin& pin);
 void rzlinear_gradients(const RzLinear& layer, const View& x, const View& table, const View& grad_y,

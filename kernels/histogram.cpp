@@ -1,7 +1,8 @@
-// Counts bytes. Each program counts its share of the blocks, and then adds its counts to the totals.
+// Counts bytes. Each program counts its share of the blocks in scratch memory, and then adds its counts to the totals.
 #include <tegula/tegula.h>
 
 #include "checks.h"
+#include "configs.h"
 
 namespace tegula::kernels {
 namespace {
@@ -11,69 +12,74 @@ using namespace literals;
 
 constexpr int bins = 256;
 constexpr int vector_bytes = 16;
+/// The table has a column for each lane of a warp, so no two lanes ever meet in a bank of shared memory.
+constexpr int columns = 32;
+/// So that a program's counts fit 32 bits.
+constexpr std::int64_t most_bytes_a_program = 1 << 30;
+/// A sum in the workspace has the count in its low bits, and above them how many programs have added to it.
+constexpr std::int64_t one_arrival = std::int64_t{1} << 48;
 
-/// `head` is the few bytes before the first aligned one, and `body` the rest.
-Tensor count_share(const Tensor& head, const Tensor& head_size, const Tensor& body, const Tensor& body_size,
-                   int BLOCK) {
+/// The bytes are `head` stray ones, then the aligned `body` of so many vectors, and then `tail` stray ones.
+Tensor count_share(const Tensor& bytes, const Tensor& head, const Tensor& body, const Tensor& vectors,
+                   const Tensor& tail, int BLOCK) {
   const auto me = tl::program_id(0).to(tl::int64);
   const auto programs = tl::num_programs(0).to(tl::int64);
-  const auto i = tl::arange(0, BLOCK);
-  const auto whole_blocks = body_size / BLOCK;
-
-  Tensor counts = tl::zeros({bins}, tl::int64);
-  for (auto block : tl::range(me, whole_blocks, programs))
-    counts += tl::histogram(tl::load(body + block * BLOCK + i), bins);
-
-  // What is left over at either end is shared out in small pieces, which are read a byte at a time.
-  const auto j = tl::arange(0, 1024);
-  const auto count_some = [&](const Tensor& bytes, const Tensor& size) {
-    counts += tl::histogram(tl::load(bytes + j, j < size), bins, j < size);
+  const auto vector = tl::arange(0, BLOCK)(tl::all, tl::none);
+  const auto word = vector * 4 + tl::arange(0, 4)(tl::none, tl::all);
+  const auto exists = [&](const Tensor& first) { return vector < tl::minimum(vectors - first, BLOCK).to(tl::int32); };
+  const auto fetch = [&](const Tensor& first) {
+    return tl::load(body.to(tl::uint32.pointer()) + first * 4 + word, exists(first));
   };
-  for (auto first :
-       tl::range(whole_blocks * BLOCK + (programs - 1 - me) * j.numel(), body_size, programs * j.numel())) {
-    count_some(body + first, body_size - first);
+
+  // Each load starts well before its bytes are counted.
+  Tensor words = fetch(me * BLOCK);
+  const auto k = tl::arange(0, 2 * vector_bytes);
+  const auto is_stray = me == 0 && k < head + tail;
+  const auto strays = tl::load(bytes + tl::where(k < head, 0, vectors * vector_bytes) + k, is_stray);
+
+  const auto table = tl::scratch({bins, columns}, tl::int32);
+  const auto cells =
+      table + tl::arange(0, bins)(tl::all, tl::none) * columns + tl::arange(0, columns)(tl::none, tl::all);
+  const auto count = [&](const Tensor& byte, const Tensor& column, const Tensor& mask) {
+    tl::atomic_add(table + (byte.to(tl::int32) * columns + column), 1, mask);
+  };
+  tl::store(cells, 0);
+  for (auto first : tl::range(me * BLOCK, vectors, programs * BLOCK)) {
+    const auto next = fetch(first + programs * BLOCK);
+    for (const int shift : {0, 8, 16, 24}) count(words >> shift & 255, vector % columns, exists(first));
+    words = next;
   }
-  TL_IF (me == 0 && head_size > 0) {
-    count_some(head, head_size);
-  }
-  return counts;
+  count(strays, k, is_stray);
+  return tl::sum(tl::load(cells), 1).to(tl::int64);
 }
 
-/// Without a workspace, `totals` must be zero. With one, the sums are made there, and the last program to arrive moves
-/// them to `totals`, which leaves the workspace zero again.
-TL_KERNEL(count_bytes, Tensor head, Tensor head_size, Tensor body, Tensor body_size, Tensor totals, Tensor workspace,
-          int BLOCK, [[maybe_unused]] int PROGRAMS_PER_SM) {
+/// Without a workspace, `totals` must be zero. With one, the sums are made there, and the last program to add to a sum
+/// moves it to `totals`, which leaves the workspace zero again.
+TL_KERNEL(count_bytes, Tensor bytes, Tensor head, Tensor body, Tensor vectors, Tensor tail, Tensor totals,
+          Tensor workspace, int BLOCK, [[maybe_unused]] int PROGRAMS_PER_SM) {
   const auto bin = tl::arange(0, bins);
-  const auto counts = count_share(head, head_size, body, body_size, BLOCK);
-  tl::atomic_add((workspace == tl::none ? totals : workspace) + bin, counts, counts != 0, {.sem = "relaxed"});
-  if (workspace == tl::none) return;
-
-  const auto arrived = workspace + bins;
-  TL_IF (tl::atomic_add(arrived, 1) == tl::num_programs(0) - 1) {
-    tl::store(totals + bin, tl::atomic_xchg(workspace + bin, 0, tl::none, {.sem = "relaxed"}));
-    tl::store(arrived, 0);
+  const auto counts = count_share(bytes, head, body, vectors, tail, BLOCK);
+  if (workspace == tl::none) {
+    tl::atomic_add(totals + bin, counts, counts != 0, {.sem = "relaxed"});
+    return;
   }
+  const auto sums = counts + tl::atomic_add(workspace + bin, counts + one_arrival, tl::none, {.sem = "relaxed"});
+  const auto is_last = sums / one_arrival == tl::num_programs(0) - 1;
+  tl::store(totals + bin, sums % one_arrival, is_last);
+  tl::store(workspace + bin, 0, is_last);
 }
 
 TL_KERNEL(clear_totals, Tensor totals) { tl::store(totals + tl::arange(0, bins), 0); }
 
-const Kernel& tuned_count_bytes() {
-  static const Kernel kernel =
-      count_bytes.do_not_specialize({"head", "head_size", "body_size"})
-          .autotune({.configs = {{"BLOCK"_a = 8192, "num_warps"_a = 8, "PROGRAMS_PER_SM"_a = 4},
-                                 {"BLOCK"_a = 8192, "num_warps"_a = 16, "PROGRAMS_PER_SM"_a = 2},
-                                 {"BLOCK"_a = 16384, "num_warps"_a = 8, "PROGRAMS_PER_SM"_a = 4},
-                                 {"BLOCK"_a = 16384, "num_warps"_a = 16, "PROGRAMS_PER_SM"_a = 2},
-                                 {"BLOCK"_a = 16384, "num_warps"_a = 32, "PROGRAMS_PER_SM"_a = 1}},
-                     .bucketed = {"body_size"}});
-  return kernel;
-}
-
 }  // namespace
 
-std::size_t histogram_workspace_bytes(const View& /*bytes*/) { return (bins + 1) * sizeof(std::int64_t); }
+std::size_t histogram_workspace_bytes(const View& /*bytes*/) { return bins * sizeof(std::int64_t); }
 
 void histogram(const View& bytes, const View& counts, const Options& options) {
+  histogram(bytes, counts, options, std::nullopt);
+}
+
+void histogram(const View& bytes, const View& counts, const Options& options, const Pin& pin) {
   const std::size_t needed = histogram_workspace_bytes(bytes);
   require(bytes.dtype() == uint8, "histogram: the bytes must be uint8", bytes);
   require(counts.dtype() == int64 && counts.size() == bins, "histogram: the counts must be 256 of int64", counts);
@@ -90,13 +96,17 @@ void histogram(const View& bytes, const View& counts, const Options& options) {
   }
 
   const auto to_aligned = static_cast<std::int64_t>(-reinterpret_cast<std::uintptr_t>(bytes.data()) % vector_bytes);
-  const View head = bytes.slice(0, std::min(to_aligned, bytes.size()));
-  const View body = bytes.slice(head.size(), bytes.size() - head.size());
+  const std::int64_t head = std::min(to_aligned, bytes.size());
+  const View body = bytes.slice(head, bytes.size() - head);
+  const std::int64_t vectors = body.size() / vector_bytes;
   const auto grid = [&](const Arguments& a) {
-    return std::clamp<std::int64_t>(tl::cdiv(body.size(), a["BLOCK"]), 1,
-                                    bytes.device().properties().processors * a["PROGRAMS_PER_SM"]);
+    const std::int64_t resident = bytes.device().properties().processors * a["PROGRAMS_PER_SM"];
+    return std::max(std::min(tl::cdiv(vectors, a["BLOCK"]), resident), bytes.size() / most_bytes_a_program + 1);
   };
-  tuned_count_bytes()[grid](head, head.size(), body, body.size(), counts, workspace, "stream"_a = options.stream);
+  static const Kernel tuned = count_bytes.do_not_specialize({"bytes", "head", "vectors", "tail"})
+                                  .autotune({.configs = histogram_configs(), .bucketed = {"vectors"}});
+  pinned(tuned, pin)[grid](bytes, head, body, vectors, body.size() % vector_bytes, counts, workspace,
+                           "stream"_a = options.stream);
 }
 
 }  // namespace tegula::kernels

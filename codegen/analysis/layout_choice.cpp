@@ -239,7 +239,8 @@ class Chooser {
         const ArrayRef<std::uint32_t> vector = coalescing_.find(op)->second.vector_in(layout);
         site = {layout.leading_with(vector), 1 << vector.size()};
       }
-      if (op->opcode == Opcode::assembly && op->numbers[0] == 0) site.layout = site.layout.without_copies();
+      if (acts_on_each(*op) || (op->opcode == Opcode::assembly && op->numbers[0] == 0))
+        site.layout = site.layout.without_copies();
       choice.sites[op] = std::move(site);
     }
     // A loop carries a dot's result as it comes, whatever the group prefers: it may still be in flight.

@@ -85,6 +85,10 @@ class Emitter : Scope {
     for (const Value result : op.results) define(result);
     if (count > 1) out.line("#pragma unroll");
     out.block(count > 1 ? register_loop(count) : "", [&] {
+      // A store takes its value by address.
+      if (acts_on_each(op)) {
+        for (auto [argument, operand] : llvm::zip(body.arguments, op.operands)) define(argument, at(operand).text);
+      }
       emit(body, &op);
       for (auto [result, yield] : llvm::zip(op.results, body.yields)) {
         out.line(sformat("{} = {};", at(result).text, at(yield).text));

@@ -201,6 +201,9 @@ Expression spell(const Function& function, const Op& op, ArrayRef<Expression> op
     case Opcode::libdevice: return library_call(libdevice_overloads()[op.numbers[0]], operands);
     case Opcode::linear: return spell_linear(operands[0], op.numbers);
     case Opcode::descriptor: return call(sformat("{}<{}>", prelude.use("descriptor"), joined(op.numbers)), operands);
+    case Opcode::redux:
+      return cast("u32", call(prelude.use(sformat("redux_{}", static_cast<Opcode>(op.numbers[0]))),
+                              as_number(operands[0], dtype)));
     case Opcode::shared_buffer:
       return call(sformat("{}<{}>", prelude.use("shared_memory"), c_type(dtype.element_ty())),
                   number(SharedBuffer::from(op).offset));

@@ -51,7 +51,8 @@ std::vector<bool> find_inlined(const Function& function) {
       for (const Value operand : op.operands) {
         const Op* source = definitions[operand];
         if (!region.holds(source) || !source->is_elementwise() || source->location.line != op.location.line) continue;
-        if (narrows_in_pairs(function, *source)) continue;
+        // Within an expression some lanes might skip a ballot.
+        if (narrows_in_pairs(function, *source) || source->opcode == Opcode::ballot) continue;
         if (uses[operand] > 1 || !takes_expression(op, operand) || size + sizes[operand] > max_expression) continue;
         inlined[operand] = true;
         size += sizes[operand];

@@ -24,7 +24,8 @@ void emit_access(Scope& scope, const Op& op) {
   const auto text = [&](Value value) { return scope.at(value).text; };
   const int count = scope.size(op.operands[0]);
   const std::string function = scope.prelude.use(op, scope.function().dtype(op.operands[2]));
-  const std::string pointer = text(op.operands[0]);
+  std::string pointer = text(op.operands[0]);
+  if (op.access.scratch && op.access.shared) pointer = sformat("{}({})", scope.prelude.use("in_shared"), pointer);
   const std::string mask = text(op.operands[1]);
   if (op.is_atomic()) {
     const std::string values = joined(ArrayRef<Value>(op.operands).drop_front(2), text);

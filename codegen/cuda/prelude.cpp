@@ -50,14 +50,15 @@ bool mentions(std::string_view text, std::string_view name) {
   return false;
 }
 
-/// The qualifiers of a global access. PTX allows only one of a volatile order, a cache operator and an eviction
-/// priority.
+/// The qualifiers of an access to global or scratch memory. One that may reach both names no space. PTX allows only one
+/// of a volatile order, a cache operator and an eviction priority.
 std::string qualifiers(const ir::Op& op) {
   const ir::Access& access = op.access;
-  if (op.is_atomic()) return sformat(".{}.{}.global", access.order, access.scope);
-  if (!access.order.empty()) return ".volatile.global";
+  const char* space = access.shared ? ".shared" : access.scratch ? "" : ".global";
+  if (op.is_atomic()) return sformat(".{}.{}{}", access.order, access.scope, space);
+  if (!access.order.empty()) return sformat(".volatile{}", space);
   if (!access.cache.empty()) return sformat(".global.{}", access.cache);
-  return access.eviction.empty() ? ".global" : sformat(".global.L1::{}", access.eviction);
+  return access.eviction.empty() ? space : sformat(".global.L1::{}", access.eviction);
 }
 
 std::string atomic_operation(Opcode opcode, DType element) {
@@ -100,14 +101,15 @@ std::string Prelude::use(const ir::Op& op, DType element) {
     return instance("TL_LOAD_MATRICES", plain ? "load_matrices" : "load_matrices_trans",
                     plain ? R"("")" : R"(".trans")");
   }
-  if (op.access.shared) return use(sformat("{}_shared", op.opcode));
+  if (op.access.shared && !op.access.scratch) return use(sformat("{}_shared", op.opcode));
   const std::string how = qualifiers(op);
   const std::string operation = op.is_atomic() ? atomic_operation(op.opcode, element) : "";
 
   std::string name = (op.is_atomic() ? "atomic." + operation : std::string(to_string(op.opcode))) + how;
-  for (const std::string_view noise : {".global", ".noftz", "L1::"}) {
+  for (const std::string_view noise : {".global", ".shared", ".noftz", "L1::"}) {
     if (const std::size_t at = name.find(noise); at != std::string::npos) name.erase(at, noise.size());
   }
+  if (op.access.scratch) name += op.access.shared ? ".scratch" : ".anywhere";
 
   if (!op.is_atomic())
     return instance(op.opcode == Opcode::load ? "TL_LOAD" : "TL_STORE", name, sformat(R"("{}")", how));

@@ -23,12 +23,58 @@ template <int THREADS> TL_DEVICE void barrier() {
 /// any_lane
 TL_DEVICE bool any_lane(bool flag) { return __any_sync(~0u, flag); }
 
+/// ballot
+TL_DEVICE u32 ballot(bool flag) { return __ballot_sync(~0u, flag); }
+
+/// TL_REDUX
+// Defines name(x), which combines x over the warp. The instruction came with sm_80, and before it `both` combines two.
+#if __CUDA_ARCH__ >= 800
+#define TL_REDUX(name, T, operation, both)                                                 \
+  TL_DEVICE T name(T x) {                                                                  \
+    asm volatile("redux.sync." operation " %0, %0, 0xffffffff;" : "+r"(x));                \
+    return x;                                                                              \
+  }
+#else
+#define TL_REDUX(name, T, operation, both)                                                 \
+  TL_DEVICE T name(T x) {                                                                  \
+    for (int lanes = 1; lanes < 32; lanes *= 2) {                                          \
+      const T y = __shfl_xor_sync(~0u, x, lanes);                                          \
+      x = both;                                                                            \
+    }                                                                                      \
+    return x;                                                                              \
+  }
+#endif
+
+/// redux_add
+TL_REDUX(redux_add, u32, "add.u32", x + y)
+
+/// redux_min
+TL_REDUX(redux_min, i32, "min.s32", x < y ? x : y)
+TL_REDUX(redux_min, u32, "min.u32", x < y ? x : y)
+
+/// redux_max
+TL_REDUX(redux_max, i32, "max.s32", x > y ? x : y)
+TL_REDUX(redux_max, u32, "max.u32", x > y ? x : y)
+
+/// redux_bit_and
+TL_REDUX(redux_bit_and, u32, "and.b32", x & y)
+
+/// redux_bit_or
+TL_REDUX(redux_bit_or, u32, "or.b32", x | y)
+
+/// redux_bit_xor
+TL_REDUX(redux_bit_xor, u32, "xor.b32", x ^ y)
+
 /// any_thread
 TL_DEVICE bool any_thread(bool flag, int) { return __syncthreads_or(flag); }
 
 /// shared_memory
 extern __shared__ __align__(1024) u8 shared_bytes[];
 template <class T> TL_DEVICE T* shared_memory(int offset) { return (T*)(shared_bytes + offset); }
+
+/// in_shared
+// The address as an instruction that names the shared space takes it.
+template <class T> TL_DEVICE T* in_shared(T* address) { return (T*)__cvta_generic_to_shared(address); }
 
 /// bit_cast
 template <class To, class From> TL_DEVICE To bit_cast(From from) {

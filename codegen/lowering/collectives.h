@@ -1,8 +1,8 @@
 // Reductions, scans, histograms and gathers in one thread's terms.
 //
 // Reductions and scans take the axis bit by bit. The element that differs in a bit is in another register, or in
-// another lane and comes by a shuffle. Bits that warps hold are first moved to registers or lanes, all at once, so that
-// each operation passes through shared memory once.
+// another lane and comes by a shuffle, unless votes.h has a quicker way. Bits that warps hold are first moved to
+// registers or lanes, all at once, so that each operation passes through shared memory once.
 #pragma once
 
 #include "codegen/lowering/thread_builder.h"

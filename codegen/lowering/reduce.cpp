@@ -1,5 +1,6 @@
 #include "codegen/lowering/collectives.h"
 #include "codegen/lowering/exchange.h"
+#include "codegen/lowering/votes.h"
 
 namespace tegula::codegen {
 
@@ -46,52 +47,23 @@ Values fold_lanes(ThreadBuilder& b, const Values& blocks, int bit, Region functi
   return b.combine(std::move(function), low, high);
 }
 
-/// If the function is the `and` or the `or` of two flags, which of them.
-std::optional<Opcode> logic_of(const ThreadBuilder& b, const Region& function) {
-  if (function.ops.size() != 1 || function.yields.size() != 1 || function.ops[0].results != function.yields)
-    return std::nullopt;
-  const Op& op = function.ops[0];
-  if (b.type(op.result()).dtype != int1 || !std::ranges::is_permutation(op.operands, function.arguments))
-    return std::nullopt;
-  if (op.opcode == Opcode::bit_or || op.opcode == Opcode::max) return Opcode::bit_or;
-  if (op.opcode == Opcode::bit_and || op.opcode == Opcode::min) return Opcode::bit_and;
-  return std::nullopt;
-}
-
-/// Combines the flags of a whole warp, or of a whole program, in one instruction, if the axis spans that much.
-void vote(ThreadBuilder& b, Value& flags, Layout& layout, const LinearMap& axis, Opcode logic) {
-  const auto spans = [&](ArrayRef<std::uint32_t> bits) {
-    const auto is_in_axis = [&](std::uint32_t bit) { return llvm::is_contained(axis, bit); };
-    return llvm::any_of(bits, is_in_axis) &&
-           llvm::all_of(bits, [&](std::uint32_t bit) { return bit == 0 || is_in_axis(bit); });
-  };
-  const ArrayRef<std::uint32_t> warps = ArrayRef<std::uint32_t>(layout.threads).drop_front(lane_bits);
-  const bool is_whole = b.type(flags).is_scalar() && spans(layout.threads) && spans(warps);
-  if (!is_whole && !spans(layout.lanes())) return;
-
-  const auto flipped = [&](Value x) {
-    return logic == Opcode::bit_or ? x : b.compute(Opcode::bit_xor, {x, b.filled(int1, 1, x)});
-  };
-  const Value asked = flipped(flags);
-  flags = flipped(is_whole ? b.make(Opcode::any_thread, asked, {int1}, b.threads())
-                           : b.make(Opcode::any_lane, asked, b.type(asked)));
-  std::fill_n(layout.threads.begin(), is_whole ? b.thread_bits() : lane_bits, 0);
-}
-
 }  // namespace
 
 Values lower_reduce(ThreadBuilder& b, Values blocks, Layout layout, const LinearMap& axis, Combiner combiner) {
+  std::optional<Tally> tally = Tally::of(b, combiner.copy(), combiner.of_flags);
   const auto fold_within_warps = [&] {
     for (const std::uint32_t bit : axis) {
       if (const int held = position(layout.registers, bit); held >= 0) {
-        blocks = fold_registers(b, blocks, held, combiner());
+        blocks = fold_registers(b, blocks, held, combiner.copy());
+        if (tally) tally->fold();
         layout.registers.erase(layout.registers.begin() + held);
       }
     }
-    if (const std::optional<Opcode> logic = logic_of(b, combiner())) vote(b, blocks[0], layout, axis, *logic);
+    if (tally) tally->reduce(b, blocks[0], layout, axis);
     for (const std::uint32_t bit : axis) {
       if (const int held = position(layout.lanes(), bit); held >= 0) {
-        blocks = fold_lanes(b, blocks, held, combiner());
+        blocks = fold_lanes(b, blocks, held, combiner.copy());
+        if (tally) tally->fold();
         layout.threads[held] = 0;
       }
     }

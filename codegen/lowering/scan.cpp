@@ -2,6 +2,7 @@
 // element what came before its group. There is no identity, so where nothing comes before, a select passes it by.
 #include "codegen/lowering/collectives.h"
 #include "codegen/lowering/exchange.h"
+#include "codegen/lowering/votes.h"
 
 namespace tegula::codegen {
 
@@ -12,7 +13,8 @@ namespace {
 
 class Scanner {
  public:
-  Scanner(ThreadBuilder& b, Combiner combiner, bool reverse) : b_(b), combiner_(combiner), reverse_(reverse) {}
+  Scanner(ThreadBuilder& b, Combiner combiner, bool reverse)
+      : b_(b), combiner_(combiner), reverse_(reverse), tally_(Tally::of(b, combiner.copy(), combiner.of_flags)) {}
 
   /// For each element, the combination of all those before it along these bits. The first gets some other element.
   Values exclusive(const Values& blocks, const Layout& layout, Bits bits) {
@@ -24,7 +26,7 @@ class Scanner {
 
   /// The blocks, after what comes before them along these bits if anything does.
   Values preceded(const Values& before, const Values& blocks, const Layout& layout, Bits bits) {
-    return unless_first(layout, bits, b_.combine(combiner_(), before, blocks), blocks);
+    return unless_first(layout, bits, b_.combine(combiner_.copy(), before, blocks), blocks);
   }
 
  private:
@@ -46,12 +48,18 @@ class Scanner {
 
     Layout pairs = layout;
     pairs.registers.erase(pairs.registers.begin() + held);
-    const Values before = exclusive(b_.combine(combiner_(), first, second), pairs, bits.drop_front());
+    if (tally_) tally_->fold();
+    const Values before = exclusive(b_.combine(combiner_.copy(), first, second), pairs, bits.drop_front());
     return unless_first(layout, bits[0], doubled(preceded(before, first, pairs, bits.drop_front())), doubled(before));
   }
 
-  /// The groups are as many lanes as hold neighbours. They are scanned in place, which keeps few registers live.
-  Values across_lanes(Values blocks, const Layout& layout, Bits bits) {
+  /// For each element of a group, what comes before it there, and the whole group's total.
+  struct Scanned {
+    Values within, total;
+  };
+
+  /// The groups are as many lanes as hold neighbours.
+  Values across_lanes(const Values& blocks, const Layout& layout, Bits bits) {
     const Bits group = bits.take_while([&](std::uint32_t bit) { return position(layout.lanes(), bit) >= 0; });
     Layout groups = layout;
     LinearMap lane_of_place;
@@ -59,6 +67,24 @@ class Scanner {
       lane_of_place.push_back(1U << position(layout.lanes(), bit));
       groups.threads[position(layout.lanes(), bit)] = 0;
     }
+    const bool polls = tally_ && tally_->polls(static_cast<int>(group.size())) && llvm::is_sorted(lane_of_place);
+    const auto [within, total] = polls ? by_ballots(*tally_, blocks[0], reach(lane_of_place))
+                                       : by_shuffles(blocks, layout, group, lane_of_place);
+    const Bits rest = bits.drop_front(group.size());
+    if (rest.empty()) return within;
+    for (std::size_t i = 0; tally_ && i < group.size(); ++i) tally_->fold();
+    const Values before = exclusive(total, groups, rest);
+    return unless_first(layout, group, preceded(before, within, groups, rest), before);
+  }
+
+  Scanned by_ballots(const Tally& tally, Value block, std::uint32_t lane_bits_of_group) {
+    const Value group = lanes_near(b_, lane_bits_of_group);
+    const Value earlier = b_.compute(Opcode::bit_and, {group, lanes_beside(b_, reverse_)});
+    return {{tally.poll(b_, block, earlier)}, {tally.poll(b_, block, group)}};
+  }
+
+  /// The groups are scanned in place, which keeps few registers live.
+  Scanned by_shuffles(Values blocks, const Layout& layout, Bits group, const LinearMap& lane_of_place) {
     LinearMap first_lane = identity(lane_bits);
     for (std::uint32_t& bit : first_lane) bit &= ~reach(lane_of_place);
 
@@ -80,11 +106,7 @@ class Scanner {
       const Value end_of_first = with(Opcode::bit_or, with(Opcode::bit_and, place, last & ~half), half - 1);
       blocks = preceded(read(end_of_first), blocks, layout, group[round]);
     }
-    const Values within = read(with(Opcode::bit_and, with(Opcode::sub, place, 1), last));
-    const Bits rest = bits.drop_front(group.size());
-    if (rest.empty()) return within;
-    const Values before = exclusive(read(b_.constant(int32, last)), groups, rest);
-    return unless_first(layout, group, preceded(before, within, groups, rest), before);
+    return {read(with(Opcode::bit_and, with(Opcode::sub, place, 1), last)), read(b_.constant(int32, last))};
   }
 
   /// `later`, but `first` for the elements that come first along these bits.
@@ -100,6 +122,7 @@ class Scanner {
   ThreadBuilder& b_;
   Combiner combiner_;
   bool reverse_;
+  std::optional<Tally> tally_;
 };
 
 }  // namespace

@@ -88,6 +88,24 @@ Value ThreadBuilder::owned(Value mask, const Layout& layout) {
   return compute(Opcode::bit_and, {mask, splat(compute(Opcode::eq, {copy, constant(int32, 0)}), mask)});
 }
 
+Values ThreadBuilder::in_owners(const Layout& layout, llvm::function_ref<Values()> build) {
+  if (layout.replicated() == 0) return build();
+  Op branch{Opcode::if_, {owned(constant(int1, 1), layout)}};
+  open();
+  const Values results = build();
+  branch.regions.push_back(close(results));
+
+  SmallVector<Type> types;
+  Values zeros;
+  open();
+  for (const Value result : results) {
+    types.push_back(type(result));
+    zeros.push_back(filled(type(result).dtype, 0, result));
+  }
+  branch.regions.push_back(close(zeros));
+  return append(std::move(branch), types).results;
+}
+
 Value ThreadBuilder::shared_buffer(DType dtype, std::int64_t elements) {
   return make(Opcode::shared_buffer, {}, {dtype.pointer()}, SharedBuffer{elements * dtype.itemsize()}.numbers());
 }

@@ -7,8 +7,13 @@
 
 namespace tegula::codegen {
 
-/// Makes a fresh copy of a combining function.
-using Combiner = llvm::function_ref<ir::Region()>;
+/// The function of a reduction or a scan.
+struct Combiner {
+  /// Makes a fresh copy of it.
+  llvm::function_ref<ir::Region()> copy;
+  /// Whether every element that it combines is 0 or 1.
+  bool of_flags = false;
+};
 
 /// `images(step)`, for a step that is a known number or else an int32.
 struct Shift {
@@ -60,6 +65,8 @@ class ThreadBuilder : public ir::Builder {
   ir::Value thread_has(int bit, ir::Value like);
   /// The mask, and false in the threads that hold only copies.
   ir::Value owned(ir::Value mask, const Layout& layout);
+  /// Runs what `build` appends only in the threads that own elements. Its results are zero in the others.
+  ir::Values in_owners(const Layout& layout, llvm::function_ref<ir::Values()> build);
 
   /// Pointers to a new buffer of shared memory.
   ir::Value shared_buffer(DType dtype, std::int64_t elements);

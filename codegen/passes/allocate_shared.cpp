@@ -28,9 +28,8 @@ void find_lifetimes(const Function& function, Region& region, const Origins& ori
   for (Op& op : region.ops) {
     const int start = ++now;
     if (op.opcode == Opcode::shared_buffer) buffers[op.result()] = {SharedBuffer::from(op), &op, now, now};
-    for (const Reach& reach : reaches(function, op)) {
-      if (!reach.shared) continue;
-      for (const Value origin : origins[reach.pointer]) buffers[origin].last = now;
+    for (const Reach& reach : reaches(function, origins, op)) {
+      if (reach.shared) buffers[reach.origin].last = now;
     }
     for (Region& inner : op.regions) find_lifetimes(function, inner, origins, buffers, now);
     if (!op.is_loop()) continue;

@@ -94,7 +94,7 @@ class Assigner {
       for (const Value operand : op.operands) copied.operands.push_back(copies_[operand].front());
       for (auto [result, sums] : llvm::zip(op.results, copied.operands))
         copied.results.push_back(define(result, Layout(layouts_[sums])));
-    } else if (op.category() == Category::control || op.opcode == Opcode::shared_buffer) {
+    } else if (op.category() == Category::control || op.allocates()) {
       // Conditions and bounds come first, and are scalars. What follows is handed on.
       const ArrayRef<Value> handed = receivers(op, owner);
       Values targets = op.operands;

@@ -1,6 +1,7 @@
 #include "codegen/passes/lower_to_threads.h"
 
 #include <llvm/ADT/SetVector.h>
+#include <llvm/Support/SaveAndRestore.h>
 
 #include "codegen/analysis/contiguity.h"
 #include "codegen/analysis/origins.h"
@@ -9,6 +10,7 @@
 #include "codegen/lowering/dot.h"
 #include "codegen/lowering/exchange.h"
 #include "codegen/lowering/tiles.h"
+#include "codegen/lowering/votes.h"
 
 namespace tegula::codegen {
 
@@ -60,7 +62,8 @@ class Lowering {
   Values lower(const Op& op) {
     Values operands = lowered(op.operands);
     if (op.category() == Category::memory || op.opcode == Opcode::copy_tile) operands[0] = with_immediates(op);
-    const auto combiner = [&] { return lower(op.regions[0]); };
+    const auto function = [&] { return lower_function(op.regions[0]); };
+    const auto combiner = [&] { return Combiner{function, holds_flags(old_, definitions_, op.operands[0])}; };
     const auto layout = [&]() -> const Layout& { return layouts_[op.operands[0]]; };
     const auto axis = [&] { return axis_bits(old_.type(op.operands[0]), static_cast<int>(op.numbers[0])); };
     switch (op.opcode) {
@@ -76,15 +79,17 @@ class Lowering {
       case Opcode::reshape:
       case Opcode::permute: return operands;
       case Opcode::convert_layout: return exchange(b_, operands, layout(), layouts_[op.result()]);
-      case Opcode::reduce: return lower_reduce(b_, operands, layout(), axis(), combiner);
-      case Opcode::scan: return lower_scan(b_, operands, layout(), axis(), op.numbers[1] != 0, combiner);
+      case Opcode::reduce: return lower_reduce(b_, operands, layout(), axis(), combiner());
+      case Opcode::scan: return lower_scan(b_, operands, layout(), axis(), op.numbers[1] != 0, combiner());
       case Opcode::histogram:
         return {lower_histogram(b_, operands[0], operands[1], layout(), old_.type(op.result()).size(),
                                 layouts_[op.result()])};
       case Opcode::mirror: return {mirror(b_, operands[0], layout(), op.numbers[0])};
       case Opcode::gather:
         return {lower_gather(b_, spread(op.operands[0]), spread(op.operands[1]), static_cast<int>(op.numbers[0]))};
-      case Opcode::print: operands[0] = b_.owned(operands[0], layout()); break;
+      case Opcode::each: return lower_each(op, operands);
+      case Opcode::scratch: return {b_.shared_buffer(old_.dtype(op.result()).element_ty(), op.numbers[0])};
+      case Opcode::print: operands[0] = in_function_ ? operands[0] : b_.owned(operands[0], layout()); break;
       case Opcode::globaltimer: {
         // Threads read the clock at different times, and must not disagree about a branch.
         const Value now = b_.make(op.opcode, {}, {int64});
@@ -109,13 +114,34 @@ class Lowering {
     for (const Region& inner : op.regions) same.regions.push_back(lower(inner));
     same.results = define(op.results);
     if (op.opcode == Opcode::barrier) same.numbers = {b_.threads()};
-    if (op.category() != Category::memory || (op.opcode == Opcode::load && !may_race(op))) {
+    if (op.category() != Category::memory || in_function_ || (op.opcode == Opcode::load && !may_race(op))) {
       return b_.append(std::move(same)).results;
     }
     same.operands[1] = b_.owned(operands[1], layout());
     const Values results = b_.append(std::move(same)).results;
     if (results.empty() || !is_used(op.result())) return results;
     return {share_from_owner(b_, results[0], layout())};
+  }
+
+  /// A function of scalars, which each thread runs for itself.
+  Region lower_function(const Region& body) {
+    const llvm::SaveAndRestore inside(in_function_, true);
+    return lower(body);
+  }
+
+  /// Threads that hold copies may repeat a function, unless it acts or could give them different results.
+  Values lower_each(const Op& op, const Values& operands) {
+    const auto run = [&] {
+      return b_
+          .append({Opcode::each, operands, define(op.results), {}, op.location, {}, {lower_function(op.regions[0])}})
+          .results;
+    };
+    const Layout& layout = layouts_[op.operands[0]];
+    const auto races = [&](const Op& inner) { return inner.opcode == Opcode::load && may_race(inner); };
+    if (in_function_ || (!acts_on_each(op) && !contains(op.regions[0], races))) return run();
+    Values results = b_.in_owners(layout, run);
+    for (Value& result : results) result = share_from_owner(b_, result, layout);
+    return results;
   }
 
   /// ptxas keeps a loop's counter and wgmma's descriptors in uniform registers only if it sees that all lanes have the
@@ -168,7 +194,8 @@ class Lowering {
 
   /// Whether two threads that load one address could get different values, and so disagree about a branch.
   bool may_race(const Op& load) {
-    if (load.access.steady && !steers(load.result())) return false;
+    if (load.access.shared || (load.access.steady && !steers(load.result()))) return false;
+    if (load.access.scratch) return true;
     const bool writes_any = llvm::any_of(effects_.parameters, [](Effect effect) { return effect.writes; });
     return !load.access.order.empty() || load.access.cache == "cv" || effects_.unknown.writes ||
            llvm::any_of(origins_[load.operands[0]], [&](Value origin) {
@@ -194,6 +221,7 @@ class Lowering {
   std::vector<int> uses_ = count_uses(old_);
   std::vector<bool> steering_;
   std::vector<Value> lowered_;
+  bool in_function_ = false;
 };
 
 }  // namespace

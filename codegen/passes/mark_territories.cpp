@@ -22,7 +22,10 @@ class Marker {
   void mark(Region& region, int depth) {
     for (const Value argument : region.arguments) depths_[argument] = depth;
     for (Op& op : region.ops) {
-      for (Region& inner : op.regions) mark(inner, depth + (op.is_loop() ? 1 : 0));
+      // What an element does on its own may be done by any thread.
+      if (op.category() == Category::control) {
+        for (Region& inner : op.regions) mark(inner, depth + (op.is_loop() ? 1 : 0));
+      }
       for (const Value result : op.results) depths_[result] = depth;
       if (op.category() == Category::memory && !op.access.steady) mark(op);
     }
@@ -45,6 +48,8 @@ class Marker {
     const Type& type = function_.type(pointer);
     const int bits = type.index_bits();
     op.access.whole_program = bits == 0 && op.is_atomic() && op.access.order != "relaxed";
+    // Threads that hold copies each read scratch memory for themselves.
+    if (op.access.shared && op.opcode == Opcode::load && layouts_[pointer].replicated() != 0) return;
 
     Value anchor = bits == 0 ? earliest(pointer, 0) : pointer;
     LinearMap order;

@@ -175,13 +175,20 @@ class Pipeliner {
   int spare_registers_ = 0;
 };
 
+/// Leaves out the loops that an element runs on its own.
+void find_counters(const Region& region, Values& counters) {
+  for (const Op& op : region.ops) {
+    if (op.category() != Category::control) continue;
+    if (op.opcode == Opcode::for_) counters.push_back(op.regions[0].arguments[0]);
+    for (const Region& inner : op.regions) find_counters(inner, counters);
+  }
+}
+
 }  // namespace
 
 int pipeline_loops(Function& function, const Pipelining& options) {
   Values counters;
-  walk(function.body, [&](const Op& op) {
-    if (op.opcode == Opcode::for_) counters.push_back(op.regions[0].arguments[0]);
-  });
+  find_counters(function.body, counters);
   int most = 1;
   for (const Value counter : counters) most = std::max(most, Pipeliner(function, counter, options).run());
   return most;

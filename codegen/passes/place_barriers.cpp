@@ -117,13 +117,15 @@ class Placer {
     const bool commutes = op.is_atomic() && op.opcode != Opcode::atomic_xchg && op.opcode != Opcode::atomic_cas &&
                           uses_[op.result()] == 0;
     Touches all;
-    for (const auto& [pointer, opcode, shared] : reaches(function_, op)) {
-      for (const Value origin : origins_[pointer]) {
-        const SharedBuffer buffer = buffers_.lookup(origin);
-        all.insert({origin, opcode, shared, buffer.offset, buffer.offset + buffer.bytes, commutes,
-                    op.access.whole_program, buffer.has_barriers ? -1 : op.access.territory,
-                    op.access.territory_depth});
-      }
+    for (const auto& [origin, opcode, shared] : reaches(function_, origins_, op)) {
+      const SharedBuffer buffer = buffers_.lookup(origin);
+      all.insert({origin, opcode, shared, buffer.offset, buffer.offset + buffer.bytes, commutes,
+                  op.access.whole_program && !shared, buffer.has_barriers ? -1 : op.access.territory,
+                  op.access.territory_depth});
+    }
+    // The elements of an `each` are in no order, so it is one access to all that its function reaches.
+    for (const Region& function : op.regions) {
+      for (const Op& inner : function.ops) all.merge(touches(inner));
     }
     return all;
   }

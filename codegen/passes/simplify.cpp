@@ -98,7 +98,8 @@ class Folder {
   void evaluate(Op& op) {
     const Type& type = function_.type(op.result());
     if (op.opcode == Opcode::constant) constants_[op.result()] = op.numbers[0];
-    if (op.category() == Category::movement) constants_[op.result()] = constants_[op.operands[0]];
+    if (op.category() == Category::movement && op.opcode != Opcode::redux)
+      constants_[op.result()] = constants_[op.operands[0]];
     if (!type.is_scalar() || op.operands.empty() || !constants_[op.operands[0]] || !constants_[op.operands.back()])
       return;
 

@@ -9,7 +9,7 @@ using namespace ir;
 namespace {
 
 bool is_volatile(const Op& op) {
-  return op.opcode == Opcode::load && (!op.access.order.empty() || op.access.cache == "cv");
+  return op.opcode == Opcode::load && !op.access.shared && (!op.access.order.empty() || op.access.cache == "cv");
 }
 
 }  // namespace
@@ -30,7 +30,7 @@ EarlyRules::EarlyRules(const Function& function, const Op& loop)
 
 bool EarlyRules::admits(const Op& op) const {
   if (op.opcode == Opcode::load) {
-    return llvm::none_of(origins_[op.operands[0]], [&](Value origin) {
+    return !op.access.scratch && llvm::none_of(origins_[op.operands[0]], [&](Value origin) {
       return origin == unknown_origin ? !written_.empty()
                                       : written_.contains(origin) || written_.contains(unknown_origin);
     });

@@ -48,7 +48,8 @@ bool can_stay_in_flight(const Function& function, const Op& loop) {
   const auto can_be_put_off = [&](const Op& wait) {
     const auto dot =
         llvm::find_if(body.ops, [&](const Op& op) { return llvm::is_contained(op.results, wait.operands[0]); });
-    const bool reads_only_tiles = reaches(function, wait).size() == 2;
+    const bool reads_only_tiles =
+        llvm::count_if(wait.operands, [&](Value v) { return function.dtype(v).is_ptr(); }) == 2;
     if (dot == body.ops.end() || !reads_only_tiles) return false;
     return llvm::any_of(llvm::zip(loop.carried(), loop.nexts()), [&](const auto& pair) {
       const auto [carried, next] = pair;

@@ -44,6 +44,10 @@ OverflowPaths::OverflowPaths(const Function& function)
   const auto flow = [&](Value from, Value to) { sources_[to].push_back(from); };
   walk(function.body, [&](const Op& op) {
     for_each_edge(op, flow);
+    if (op.opcode == Opcode::each) {
+      for (auto [operand, argument] : llvm::zip(op.operands, op.regions[0].arguments)) flow(operand, argument);
+      for (auto [yield, result] : llvm::zip(op.regions[0].yields, op.results)) flow(yield, result);
+    }
     if (op.opcode == Opcode::for_) flow(op.operands[0], op.regions[0].arguments[0]);
     for (const Value carrier : carriers(function, op)) flow(carrier, op.result());
   });

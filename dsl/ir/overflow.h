@@ -1,8 +1,8 @@
 // Which 32-bit arithmetic an address depends on, so that an overflow there can be blamed for a bad access.
 //
-// An overflow follows a value through arithmetic, movement, loops and branches. A hash wraps on purpose and then cuts
-// its result down to size. So an overflow ends at a cast to an unsigned or narrower type, and at a remainder, a right
-// shift or a bitwise operation whose result is not negative.
+// An overflow follows a value through arithmetic, movement, loops, branches and maps. A hash wraps on purpose and then
+// cuts its result down to size. So an overflow ends at a cast to an unsigned or narrower type, and at a remainder, a
+// right shift or a bitwise operation whose result is not negative.
 #pragma once
 
 #include <llvm/ADT/DenseSet.h>

@@ -31,6 +31,7 @@ constexpr std::string_view map_name = "map_elementwise";
 bool is_forbidden(std::string_view name, const ir::Op& op) {
   if (op.category() == ir::Category::control) return op.regions.empty() && op.opcode != Opcode::exit_unless;
   if (op.category() == ir::Category::memory || op.opcode == Opcode::print) return name != map_name;
+  if (op.opcode == Opcode::each) return true;
   // A GPU scans by combining some pairs whose result it then drops.
   return op.opcode == Opcode::stop && name == "associative_scan";
 }
@@ -40,7 +41,9 @@ void check_body(std::string_view name, const ir::Region& body) {
     const auto is_block = [](Value value) { return !type_of(value).is_scalar(); };
     const bool forbidden = is_forbidden(name, op);
     if (forbidden || llvm::any_of(op.operands, is_block) || llvm::any_of(op.results, is_block)) {
-      const std::string_view what = op.opcode == Opcode::stop ? "device_assert" : to_string(op.opcode);
+      const std::string_view what = op.opcode == Opcode::stop   ? "device_assert"
+                                    : op.opcode == Opcode::each ? map_name
+                                                                : to_string(op.opcode);
       throw Error(message_at(op.location,
                              sformat("the function given to {} may only {} on scalars, but it has {} {}", name,
                                      name == map_name ? "work" : "compute", forbidden ? "a" : "a block in a", what)));

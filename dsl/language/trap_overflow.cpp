@@ -36,9 +36,10 @@ class Marker {
       Op copied = op;
       if (op.opcode == Opcode::exit_unless)
         copied.operands.append(marks_of(ArrayRef<Value>(op.operands).drop_front(), slots));
-      if (op.category() == Category::control && !op.regions.empty()) carry_marks(op, copied);
+      const bool hands_on = op.category() == Category::control || op.opcode == Opcode::each;
+      if (hands_on && !op.regions.empty()) carry_marks(op, copied);
       b_.append(std::move(copied));
-      if (op.category() != Category::control && op.results.size() == 1 && watched_.contains(op.result())) {
+      if (!hands_on && op.results.size() == 1 && watched_.contains(op.result())) {
         marks_[op.result()] = mark_result(op);
       }
     }
@@ -78,6 +79,11 @@ class Marker {
     if (op.is_loop()) {
       copied.operands.append(marks_of(op.firsts(), slots));
       for (const std::size_t slot : slots) arguments.push_back(new_mark(op.carried()[slot]));
+    }
+    for (std::size_t i = 0; op.opcode == Opcode::each && i < op.operands.size(); ++i) {
+      if (!marks_.lookup(op.operands[i])) continue;
+      copied.operands.push_back(mark_of(op.operands[i]));
+      arguments.push_back(new_mark(arguments[i]));
     }
     copied.regions.clear();
     for (const Region& inner : op.regions) copied.regions.push_back(copy(inner, arguments, slots));

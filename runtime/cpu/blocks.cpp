@@ -1,7 +1,7 @@
 #include "runtime/cpu/blocks.h"
 
 #include "dsl/support/format.h"
-#include "runtime/cpu/lockstep.h"
+#include "runtime/cpu/crowd.h"
 #include "runtime/cpu/memory.h"
 
 namespace tegula::cpu {
@@ -60,15 +60,6 @@ void gather(Frame& frame, const Op& op) {
   }
 }
 
-void map(Frame& frame, const Op& op) {
-  const Region& body = op.regions[0];
-  const int count = frame.size(op.result());
-  for (auto [operand, argument] : llvm::zip(op.operands, body.arguments))
-    std::copy_n(frame[operand], count, frame[argument]);
-  run_in_lockstep(frame, body, count);
-  for (auto [yield, result] : llvm::zip(body.yields, op.results)) std::copy_n(frame[yield], count, frame[result]);
-}
-
 /// Neighbours along the axis are combined in rounds, each of which halves the block.
 void reduce(Frame& frame, const Op& op) {
   const Region& body = op.regions[0];
@@ -93,7 +84,7 @@ void reduce(Frame& frame, const Op& op) {
         right[pair] = from[lower_of(pair, bit) | 1 << bit];
       }
     }
-    run_in_lockstep(frame, body, count / 2);
+    run_on_all(frame, body, count / 2);
     for (std::size_t block = 0; block < blocks; ++block) {
       std::copy_n(frame[body.yields[block]], count / 2, current(block, count / 2));
     }
@@ -127,7 +118,7 @@ void scan(Frame& frame, const Op& op) {
         right[pair] = scanned[later(pair)];
       }
     }
-    run_in_lockstep(frame, body, pairs);
+    run_on_all(frame, body, pairs);
     for (auto [yield, result] : llvm::zip(body.yields, op.results)) {
       const Cell* combined = frame[yield];
       Cell* scanned = frame[result];

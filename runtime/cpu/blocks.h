@@ -9,7 +9,6 @@ void move_elements(Frame& frame, const ir::Op& op);
 void mirror(Frame& frame, const ir::Op& op);
 /// Throws Fault for an index that is out of range.
 void gather(Frame& frame, const ir::Op& op);
-void map(Frame& frame, const ir::Op& op);
 void reduce(Frame& frame, const ir::Op& op);
 void scan(Frame& frame, const ir::Op& op);
 void histogram(Frame& frame, const ir::Op& op);

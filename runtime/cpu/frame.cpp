@@ -21,7 +21,7 @@ void for_each_use(const Region& region, const Visit& visit) {
   llvm::for_each(region.yields, visit);
 }
 
-/// A combining function reads each outer scalar through a broadcast of its own, which fills a cell for every pair.
+/// A function of scalars reads each outer one through a broadcast of its own, which fills a cell for every element.
 void widen_captures(Function& function, Region& body) {
   llvm::DenseSet<Value> inside(body.arguments.begin(), body.arguments.end());
   walk(body, [&](const Op& op) {
@@ -91,18 +91,46 @@ Plan::Plan(Function traced) : function(std::move(traced)) {
   Allocator(*this).place(function.body, 1);
 }
 
-void Frame::compute(const Op& op, int count) {
+template <class Run>
+void Frame::in_rows(const Op& op, Elements elements, const Run& run) {
+  SmallVector<const Cell*, 3> operands;
+  for (const Value operand : op.operands) operands.push_back((*this)[operand]);
   Cell* result = (*this)[op.result()];
-  if (op.opcode == Opcode::constant) {
-    std::fill_n(result, count, op.numbers[0]);
-    return;
+  if (!elements.listed) return run(operands, result);
+
+  const ArrayRef<int> listed(elements.listed, elements.count);
+  rows_.resize(std::max(rows_.size(), (operands.size() + 1) * listed.size()));
+  Cell* next = rows_.data();
+  for (const Cell*& operand : operands) {
+    const Cell* all = std::exchange(operand, next);
+    for (const int i : listed) *next++ = all[i];
   }
+  run(operands, next);
+  for (const int i : listed) result[i] = *next++;
+}
+
+void Frame::fill(Value value, Elements elements, Cell cell) {
+  Cell* cells = (*this)[value];
+  for (int k = 0; k < elements.count; ++k) cells[elements[k]] = cell;
+}
+
+void Frame::compute(const Op& op, Elements elements) {
   if (op.opcode == Opcode::assembly) {
     throw Error(message_at(op.location, "the interpreter cannot run inline PTX. Launch this kernel on a GPU"));
   }
-  SmallVector<const Cell*, 3> operands;
-  for (const Value operand : op.operands) operands.push_back((*this)[operand]);
-  cpu::compute(function(), op, operands, result, count);
+  if (op.opcode == Opcode::constant) return fill(op.result(), elements, op.numbers[0]);
+  if (op.opcode == Opcode::broadcast) return fill(op.result(), elements, *(*this)[op.operands[0]]);
+  in_rows(op, elements, [&](ArrayRef<const Cell*> operands, Cell* result) {
+    cpu::compute(function(), op, operands, result, elements.count);
+  });
+}
+
+bool Frame::compute_and_overflow(const Op& op, Elements elements) {
+  bool overflowed = false;
+  in_rows(op, elements, [&](ArrayRef<const Cell*> operands, Cell* result) {
+    overflowed = cpu::compute_and_overflow(op.opcode, operands[0], operands[1], result, elements.count);
+  });
+  return overflowed;
 }
 
 }  // namespace tegula::cpu

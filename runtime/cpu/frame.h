@@ -2,15 +2,17 @@
 #pragma once
 
 #include <algorithm>
+#include <map>
 #include <vector>
 
 #include "codegen/analysis/origins.h"
 #include "runtime/cpu/compute.h"
+#include "runtime/cpu/scratch.h"
 
 namespace tegula::cpu {
 
 /// A function made ready to interpret: each value has a place in a frame, and those never live together share one.
-/// Inside a combining function a scalar has a cell for each pair of elements, since all pairs are combined at once.
+/// Inside a function of scalars a value has a cell for each element, since all elements go through it together.
 struct Plan {
   explicit Plan(ir::Function traced);
 
@@ -18,6 +20,14 @@ struct Plan {
   codegen::Origins origins;
   std::vector<std::size_t> places;
   std::size_t cells = 0;
+};
+
+/// Some of a value's cells: the first `count`, or else those that are listed.
+struct Elements {
+  int count;
+  const int* listed = nullptr;
+
+  int operator[](int k) const { return listed ? listed[k] : k; }
 };
 
 class Frame {
@@ -28,12 +38,23 @@ class Frame {
   Cell* operator[](ir::Value value) { return cells_.data() + plan_.places[value]; }
   int size(ir::Value value) const { return function().type(value).size(); }
 
-  /// Runs a constant or an elementwise operation on `count` cells.
-  void compute(const ir::Op& op, int count);
+  Scratch& scratch(ir::Value origin) { return scratch_[origin]; }
+
+  void fill(ir::Value value, Elements elements, Cell cell);
+  /// Runs a constant, an elementwise operation or the broadcast of a scalar.
+  void compute(const ir::Op& op, Elements elements);
+  /// The same for an operation that `may_overflow`, and says whether any element did.
+  bool compute_and_overflow(const ir::Op& op, Elements elements);
 
  private:
+  /// Calls `run(operands, result)` with the elements side by side.
+  template <class Run>
+  void in_rows(const ir::Op& op, Elements elements, const Run& run);
+
   const Plan& plan_;
   std::vector<Cell> cells_;
+  std::vector<Cell> rows_;
+  std::map<ir::Value, Scratch> scratch_;
 };
 
 }  // namespace tegula::cpu

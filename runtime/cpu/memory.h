@@ -1,4 +1,4 @@
-// Loads, stores and atomics, each checked against the argument that its pointer comes from.
+// Loads, stores and atomics, each checked against the argument or the scratch array that its pointer comes from.
 #pragma once
 
 #include <tegula/argument.h>
@@ -25,13 +25,19 @@ class Memory {
   Memory(const Plan& plan, ir::ArrayRef<Argument> parameters);
 
   /// Runs a memory operation, and says whether it changed anything.
-  bool access(Frame& frame, const ir::Op& op) const;
+  bool access(Frame& frame, const ir::Op& op, Elements elements) const;
 
  private:
+  struct Allowed {
+    Extent extent;
+    /// Null in global memory.
+    const Scratch* scratch = nullptr;
+  };
+
   template <class T>
-  bool access_as(Frame& frame, const ir::Op& op) const;
-  /// The extent that lets the operation reach an address. Throws Fault if there is none.
-  Extent extent_for(const ir::Op& op, int element, Cell address, int bytes) const;
+  bool access_as(Frame& frame, const ir::Op& op, Elements elements) const;
+  /// What lets the operation reach an address. Throws Fault if nothing does.
+  Allowed find_allowed(Frame& frame, const ir::Op& op, int element, Cell address, int bytes) const;
 
   const Plan& plan_;
   ir::ArrayRef<Argument> parameters_;

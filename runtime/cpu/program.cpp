@@ -7,7 +7,6 @@
 #include "dsl/support/format.h"
 #include "dsl/support/site.h"
 #include "runtime/cpu/blocks.h"
-#include "runtime/cpu/reports.h"
 
 namespace tegula::cpu {
 
@@ -28,6 +27,7 @@ void Program::start(const Job& job, std::uint64_t number) {
   const Region& body = frame_.function().body;
   for (auto [parameter, cell] : llvm::zip(body.arguments, job.parameters)) *frame_[parameter] = cell;
   overflowed_.clear();
+  map_.reset();
   stack_.assign(1, {nullptr, &body});
 }
 
@@ -36,8 +36,9 @@ Program::State Program::resume() {
   writes_ = 0;
   has_polled_ = false;
   iterations_left_ = iterations_per_turn;
-  for (Level& level : stack_) level.writes_at_start = &level == &stack_.back() ? 0 : -1;
+  for (Level& level : stack_) level.writes_at_start = &level == &stack_.back() && !map_ ? 0 : -1;
   try {
+    if (map_) continue_map(*map_);
     while (state_ == State::running) {
       Level& level = stack_.back();
       level.next < level.region->ops.size() ? step(level.region->ops[level.next++]) : end_region();
@@ -53,37 +54,67 @@ void Program::step(const Op& op) {
     case Category::control: return step_control(op);
     case Category::movement: return move_elements(frame_, op);
     case Category::memory:
-      has_polled_ |= !op.access.order.empty();
-      writes_ += job_->memory.access(frame_, op) ? 1 : 0;
-      return;
-    case Category::report:
-      for (int i = 0, count = frame_.size(op.operands[0]); i < count; ++i) report_element(frame_, op, i);
-      return;
+    case Category::report: perform(op, {frame_.size(op.operands[0])}); return;
     default: break;
+  }
+  if (op.opcode == Opcode::each) {
+    const int count = frame_.size(op.operands[0]);
+    copy(op.operands, op.regions[0].arguments);
+    return continue_map(map_.emplace(Map{op, {frame_, op.regions[0], count}}));
   }
   Cell* result = frame_[op.result()];
   const int count = frame_.size(op.result());
   switch (op.opcode) {
-    case Opcode::program_id: *result = id_[op.numbers[0]]; return;
-    case Opcode::num_programs: *result = std::array{job_->grid.x, job_->grid.y, job_->grid.z}[op.numbers[0]]; return;
     case Opcode::arange: return std::iota(result, result + count, op.numbers[0]);
-    case Opcode::smid: *result = 0; return;
+    case Opcode::scratch:
+      *result = frame_.scratch(op.result())
+                    .reset(op, op.numbers[0] * frame_.function().dtype(op.result()).element_ty().itemsize());
+      return;
     case Opcode::mirror: return mirror(frame_, op);
     case Opcode::gather: return gather(frame_, op);
-    case Opcode::each: return map(frame_, op);
     case Opcode::reduce: return reduce(frame_, op);
     case Opcode::scan: return scan(frame_, op);
     case Opcode::histogram: return histogram(frame_, op);
     case Opcode::dot: return dot(frame_, op);
-    default: return compute(op, count);
+    default: perform(op, {count});
   }
 }
 
-void Program::compute(const Op& op, int count) {
-  if (!may_overflow(frame_.function(), op)) return frame_.compute(op, count);
-  const bool overflowed =
-      compute_and_overflow(op.opcode, frame_[op.operands[0]], frame_[op.operands[1]], frame_[op.result()], count);
-  if (overflowed && !llvm::is_contained(overflowed_, &op)) overflowed_.push_back(&op);
+bool Program::perform(const Op& op, Elements elements) {
+  if (op.category() == Category::memory) {
+    has_polled_ |= !op.access.order.empty();
+    const bool changed = job_->memory.access(frame_, op, elements);
+    writes_ += changed ? 1 : 0;
+    return changed;
+  }
+  if (op.category() == Category::source) {
+    frame_.fill(op.result(), elements, source_of(op));
+  } else if (!may_overflow(frame_.function(), op)) {
+    compute_on(frame_, op, elements);
+  } else if (frame_.compute_and_overflow(op, elements) && !llvm::is_contained(overflowed_, &op)) {
+    overflowed_.push_back(&op);
+  }
+  return false;
+}
+
+Cell Program::source_of(const Op& op) const {
+  switch (op.opcode) {
+    case Opcode::program_id: return id_[op.numbers[0]];
+    case Opcode::num_programs: return std::array{job_->grid.x, job_->grid.y, job_->grid.z}[op.numbers[0]];
+    case Opcode::smid: return 0;
+    default: return op.numbers[0];
+  }
+}
+
+void Program::continue_map(Map& map) {
+  const Crowd::State state = map.crowd.run([&](const Op& op, Elements elements) { return perform(op, elements); });
+  if (state != Crowd::State::finished) {
+    state_ = state == Crowd::State::waiting ? State::waiting : State::paused;
+    return;
+  }
+  for (auto [yield, result] : llvm::zip(map.op.regions[0].yields, map.op.results))
+    std::copy_n(frame_[yield], frame_.size(result), frame_[result]);
+  map_.reset();
 }
 
 void Program::step_control(const Op& op) {
@@ -159,7 +190,7 @@ const Op* Program::find_overflow(const Fault& fault) const {
 }
 
 void Program::report(const Fault& fault) const {
-  const Type& type = frame_.function().type(fault.op->operands[0]);
+  const Type& type = frame_.function().type((map_ ? map_->op : *fault.op).operands[0]);
   Numbers coordinates;
   for (int axis = 0; axis < type.rank(); ++axis)
     coordinates.push_back((fault.element >> type.first_bit(axis)) % type.shape[axis]);

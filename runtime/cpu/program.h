@@ -4,7 +4,9 @@
 #include <tegula/kernel.h>
 
 #include <array>
+#include <optional>
 
+#include "runtime/cpu/crowd.h"
 #include "runtime/cpu/memory.h"
 
 namespace tegula::cpu {
@@ -40,7 +42,7 @@ class Program {
   /// "program (1, 0, 0) of name".
   std::string name() const;
   /// The loop that it stopped in.
-  Location place() const { return stack_.back().owner->location; }
+  Location place() const { return map_ ? map_->crowd.place() : stack_.back().owner->location; }
 
  private:
   struct Level {
@@ -52,11 +54,21 @@ class Program {
     std::int64_t writes_at_start = 0;
   };
 
+  /// An `each` that has begun.
+  struct Map {
+    const ir::Op& op;
+    Crowd crowd;
+  };
+
   void step(const ir::Op& op);
+  /// Runs an access, a report or an elementwise operation, and says whether it changed memory.
+  bool perform(const ir::Op& op, Elements elements);
+  /// A constant, or the answer to a question about the grid.
+  Cell source_of(const ir::Op& op) const;
+  void continue_map(Map& map);
   void step_control(const ir::Op& op);
   void end_region();
   void copy(ir::ArrayRef<ir::Value> sources, ir::ArrayRef<ir::Value> targets);
-  void compute(const ir::Op& op, int count);
   /// The first operation that overflowed and that the faulty address depends on, if any.
   const ir::Op* find_overflow(const Fault& fault) const;
   [[noreturn]] void report(const Fault& fault) const;
@@ -66,6 +78,7 @@ class Program {
   std::uint64_t number_ = 0;
   std::array<std::int64_t, 3> id_{};
   ir::SmallVector<Level, 16> stack_;
+  std::optional<Map> map_;
   ir::SmallVector<const ir::Op*, 16> overflowed_;
   State state_ = State::finished;
   std::int64_t writes_ = 0;

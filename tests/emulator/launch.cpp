@@ -24,8 +24,14 @@ void check_shared(const void* address, int bytes, Access access, Site at) {
   checked(at, [&] { program->shared_memory().check(shared_offset(address, bytes), bytes, access, running_actor()); });
 }
 
-Bits atomic(const char* operation, void* address, int bytes, Bits value, Bits expected, Site at) {
-  check_global(address, bytes, Access::atomic, at);
+void check(Space space, const void* address, int bytes, Access access, Site at) {
+  const bool is_shared = space == Space::either ? program->shared_memory().holds(address) : space == Space::shared;
+  if (access == Access::volatile_load) give_way();
+  is_shared ? check_shared(address, bytes, access, at) : check_global(address, bytes, access, at);
+}
+
+Bits atomic(Space space, const char* operation, void* address, int bytes, Bits value, Bits expected, Site at) {
+  check(space, address, bytes, Access::atomic, at);
   Bits old = 0;
   std::memcpy(&old, address, bytes);
   checked(at, [&] {
@@ -76,8 +82,7 @@ constexpr Machine machine{
     .program_id = [](int axis) { return program->index()[axis]; },
     .num_programs = [](int axis) { return launch->shape.grid[axis]; },
     .shared_memory = [] { return program->shared_memory().data(); },
-    .check_global = check_global,
-    .check_shared = check_shared,
+    .check = check,
     .atomic = atomic,
     .barrier = barrier,
     .any_thread = any_thread,
@@ -115,10 +120,9 @@ void check_global(const void* address, int bytes, Access access, Site at) {
     check_alignment(address, bytes, "global");
   });
   if (access != Access::atomic) {
-    int& widest = access == Access::store ? launch->counters.widest_store : launch->counters.widest_load;
+    int& widest = is_store(access) ? launch->counters.widest_store : launch->counters.widest_load;
     widest = std::max(widest, bytes);
   }
-  if (access == Access::volatile_load) give_way();
 }
 
 std::int64_t run(const Launch& requested) {

@@ -17,6 +17,10 @@ constexpr Actor tensor_core{.thread = -1, .spread = Spread::program};
 
 bool share_a_warp(Actor a, Actor b) { return a.thread / warp_size == b.thread / warp_size; }
 
+bool may_race(Access access) {
+  return access == Access::atomic || access == Access::volatile_load || access == Access::volatile_store;
+}
+
 template <class... Parts>
 [[noreturn]] void fail_race(std::int64_t byte, const Parts&... why) {
   throw Failure(Code::launch_failed, "a race on byte ", byte, " of shared memory: ", why...);
@@ -32,6 +36,11 @@ void SharedMemory::clear() {
   for (Chunk& chunk : chunks_) chunk.parts.clear();
 }
 
+bool SharedMemory::holds(const void* address) const {
+  return reinterpret_cast<std::uintptr_t>(address) - reinterpret_cast<std::uintptr_t>(storage_.data()) <
+         static_cast<std::uintptr_t>(bytes_);
+}
+
 void SharedMemory::check(std::int64_t offset, int bytes, Access access, Actor actor) {
   Chunk& chunk = chunk_at(offset, bytes);
   if (access != Access::load && chunk.product_reads > 0) {
@@ -43,7 +52,8 @@ void SharedMemory::check(std::int64_t offset, int bytes, Access access, Actor ac
     refuse_hazards(history, offset, access, actor);
     if (access == Access::store) history = {};  // Whatever follows the store follows all that preceded it.
     if (access != Access::load) history.source = Source::thread;
-    record(access == Access::load ? history.load : access == Access::store ? history.store : history.atomic, actor);
+    history.is_written = true;
+    record(access == Access::load ? history.load : may_race(access) ? history.atomic : history.store, actor);
     offset += step;
   }
   if (access == Access::store && bytes == chunk_bytes) chunk.parts.resize(1);
@@ -108,7 +118,7 @@ void SharedMemory::refuse_hazards(const History& history, std::int64_t byte, Acc
   if (history.source == Source::copy_in_flight) {
     fail_race(byte, "thread ", history.store.actor.thread, " has not awaited its copy to it");
   }
-  if (access != Access::store && history.store.time == 0) {
+  if (!is_store(access) && !history.is_written) {
     throw Failure(Code::launch_failed, "byte ", byte, " of shared memory is read but was never written");
   }
   const auto refuse_race = [&](Touch earlier, const char* kind) {
@@ -118,9 +128,10 @@ void SharedMemory::refuse_hazards(const History& history, std::int64_t byte, Acc
     fail_race(byte, "no barrier follows ", kind, " by ",
               thread == actor.thread ? "another thread" : concat("thread ", thread));
   };
-  refuse_race(history.store, history.source == Source::copy ? "the await of a copy" : "a store");
+  if (access != Access::scatter || history.source == Source::copy)
+    refuse_race(history.store, history.source == Source::copy ? "the await of a copy" : "a store");
   if (access != Access::load) refuse_race(history.load, "a load");
-  if (access != Access::atomic) refuse_race(history.atomic, "an atomic");
+  if (!may_race(access)) refuse_race(history.atomic, "an atomic");
 }
 
 bool SharedMemory::happens_before(Touch touch, Actor actor) const {

@@ -16,6 +16,10 @@ inline constexpr int max_threads = 1024;
 /// The widest access, and the unit in which tensor cores read.
 inline constexpr int chunk_bytes = 16;
 
+constexpr bool is_store(Access access) {
+  return access == Access::store || access == Access::scatter || access == Access::volatile_store;
+}
+
 /// Who makes an access: one thread, or the threads around it in a way that tells none of them apart.
 struct Actor {
   enum class Spread : std::uint8_t { thread, warp, program };
@@ -31,10 +35,12 @@ class SharedMemory {
   explicit SharedMemory(std::size_t bytes);
 
   unsigned char* data() { return reinterpret_cast<unsigned char*>(storage_.data()); }
+  bool holds(const void* address) const;
   /// Makes it as a new program finds it.
   void clear();
 
   /// Fails on an access that is out of bounds, reads what was never written, or races with an earlier one.
+  /// Volatile accesses may race with each other and with atomics, so they count as atomics.
   void check(std::int64_t offset, int bytes, Access access, Actor actor);
 
   /// A copy is a store that lasts. Nothing may touch its bytes until it has landed.
@@ -64,6 +70,7 @@ class SharedMemory {
   struct History {
     Touch load, store, atomic;
     Source source = Source::thread;
+    bool is_written = false;
   };
 
   /// Bytes that are accessed together share a history, so a chunk has 1, 2, 4, 8 or 16 of them.

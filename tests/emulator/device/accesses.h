@@ -25,14 +25,23 @@ constexpr Access kind_of_load(const char* how) {
   return contains(how, ".volatile") || contains(how, ".cv") ? Access::volatile_load : Access::load;
 }
 
+constexpr Access kind_of_store(const char* how) {
+  return contains(how, ".volatile") ? Access::volatile_store : Access::scatter;
+}
+
+constexpr Space space_of(const char* how) {
+  return contains(how, ".global") ? Space::global : contains(how, ".shared") ? Space::shared : Space::either;
+}
+
 // NOLINTBEGIN(bugprone-macro-parentheses)
 #define TL_LOAD(name, how)                                              \
   template <int N, class T>                                             \
   void name(T* values, const T* address, bool mask, Site at = here()) { \
     constexpr int bytes = vector_bytes<N, T>();                         \
     constexpr Access access = kind_of_load(how);                        \
+    constexpr Space space = space_of(how);                              \
     if (!mask) return;                                                  \
-    machine->check_global(address, bytes, access, at);                  \
+    machine->check(space, address, bytes, access, at);                  \
     __builtin_memcpy(values, address, bytes);                           \
   }
 
@@ -40,20 +49,24 @@ constexpr Access kind_of_load(const char* how) {
   template <int N, class T>                                             \
   void name(T* address, const T* values, bool mask, Site at = here()) { \
     constexpr int bytes = vector_bytes<N, T>();                         \
+    constexpr Access access = kind_of_store(how);                       \
+    constexpr Space space = space_of(how);                              \
     if (!mask) return;                                                  \
-    machine->check_global(address, bytes, Access::store, at);           \
+    machine->check(space, address, bytes, access, at);                  \
     __builtin_memcpy(address, values, bytes);                           \
   }
 
-#define TL_ATOMIC(name, T, kind, how, operation)                                                           \
-  inline T name(T* address, T value, bool mask, Site at = here()) {                                        \
-    return from_bits<T>(mask ? machine->atomic(operation, address, sizeof(T), to_bits(value), 0, at) : 0); \
+#define TL_ATOMIC(name, T, kind, how, operation)                                                                  \
+  inline T name(T* address, T value, bool mask, Site at = here()) {                                               \
+    constexpr Space space = space_of(how);                                                                        \
+    return from_bits<T>(mask ? machine->atomic(space, operation, address, sizeof(T), to_bits(value), 0, at) : 0); \
   }
 
-#define TL_ATOMIC_CAS(name, T, kind, how, operation)                                                            \
-  inline T name(T* address, T expected, T value, bool mask, Site at = here()) {                                 \
-    if (!mask) return 0;                                                                                        \
-    return from_bits<T>(machine->atomic(operation, address, sizeof(T), to_bits(value), to_bits(expected), at)); \
+#define TL_ATOMIC_CAS(name, T, kind, how, operation)                                                                   \
+  inline T name(T* address, T expected, T value, bool mask, Site at = here()) {                                        \
+    if (!mask) return 0;                                                                                               \
+    constexpr Space space = space_of(how);                                                                             \
+    return from_bits<T>(machine->atomic(space, operation, address, sizeof(T), to_bits(value), to_bits(expected), at)); \
   }
 // NOLINTEND(bugprone-macro-parentheses)
 
@@ -64,11 +77,16 @@ T* shared_memory(int offset) {
   return reinterpret_cast<T*>(machine->shared_memory() + offset);
 }
 
+template <class T>
+T* in_shared(T* address) {
+  return address;
+}
+
 template <int N, class T>
 void load_shared(T* values, const T* address, bool mask, Site at = here()) {
   constexpr int bytes = vector_bytes<N, T>();
   if (!mask) return;
-  machine->check_shared(address, bytes, Access::load, at);
+  machine->check(Space::shared, address, bytes, Access::load, at);
   __builtin_memcpy(values, address, bytes);
 }
 
@@ -76,13 +94,13 @@ template <int N, class T>
 void store_shared(T* address, const T* values, bool mask, Site at = here()) {
   constexpr int bytes = vector_bytes<N, T>();
   if (!mask) return;
-  machine->check_shared(address, bytes, Access::store, at);
+  machine->check(Space::shared, address, bytes, Access::store, at);
   __builtin_memcpy(address, values, bytes);
 }
 
 inline u32 atomic_add_shared(u32* address, u32 value, bool mask, Site at = here()) {
   if (!mask) return 0;
-  machine->check_shared(address, sizeof(u32), Access::atomic, at);
+  machine->check(Space::shared, address, sizeof(u32), Access::atomic, at);
   const u32 old = *address;
   *address = old + value;
   return old;

@@ -12,7 +12,10 @@ struct Site {
   int line;
 };
 
-enum class Access { load, volatile_load, store, atomic };
+/// The elements of a `scatter` may store to one address, as those of a kernel's own stores may.
+enum class Access { load, volatile_load, store, scatter, volatile_store, atomic };
+/// An instruction that names no space reaches whichever holds its address.
+enum class Space { global, shared, either };
 enum class Rounding { nearest_even, toward_zero };
 
 /// A binary float of 8 or 16 bits.
@@ -71,12 +74,10 @@ struct Machine {
   unsigned (*num_programs)(int axis);
   unsigned char* (*shared_memory)();
 
-  /// Call these just before the access. Other threads may run before a volatile load.
-  void (*check_global)(const void* address, int bytes, Access access, Site at);
-  void (*check_shared)(const void* address, int bytes, Access access, Site at);
-  /// Does an operation that is named as in PTX, such as "min.s32", on global memory, lets other threads run, and gives
-  /// the old value.
-  Bits (*atomic)(const char* operation, void* address, int bytes, Bits value, Bits expected, Site at);
+  /// Call it just before the access. Other threads may run before a volatile load.
+  void (*check)(Space space, const void* address, int bytes, Access access, Site at);
+  /// Does an operation that is named as in PTX, such as "min.s32", lets other threads run, and gives the old value.
+  Bits (*atomic)(Space space, const char* operation, void* address, int bytes, Bits value, Bits expected, Site at);
 
   /// `call` tells apart the calls that share a line.
   void (*barrier)(int threads, const void* call, Site at);
