@@ -17,13 +17,13 @@ constexpr int columns = 32;
 /// So that a program's counts fit 32 bits.
 constexpr std::int64_t most_bytes_a_program = 1 << 30;
 /// A sum in the workspace has the count in its low bits, and above them how many programs have added to it.
-constexpr std::int64_t one_arrival = std::int64_t{1} << 48;
+constexpr int arrival_shift = 48;
+constexpr std::int64_t one_arrival = std::int64_t{1} << arrival_shift;
 
 /// The bytes are `head` stray ones, then the aligned `body` of so many vectors, and then `tail` stray ones.
 Tensor count_share(const Tensor& bytes, const Tensor& head, const Tensor& body, const Tensor& vectors,
                    const Tensor& tail, int BLOCK) {
-  const auto me = tl::program_id(0).to(tl::int64);
-  const auto programs = tl::num_programs(0).to(tl::int64);
+  const auto step = tl::num_programs(0).to(tl::int64) * BLOCK;
   const auto vector = tl::arange(0, BLOCK)(tl::all, tl::none);
   const auto word = vector * 4 + tl::arange(0, 4)(tl::none, tl::all);
   const auto exists = [&](const Tensor& first) { return vector < tl::minimum(vectors - first, BLOCK).to(tl::int32); };
@@ -32,24 +32,28 @@ Tensor count_share(const Tensor& bytes, const Tensor& head, const Tensor& body, 
   };
 
   // Each load starts well before its bytes are counted.
-  Tensor words = fetch(me * BLOCK);
+  Tensor first = tl::program_id(0).to(tl::int64) * BLOCK;
+  Tensor words = fetch(first);
   const auto k = tl::arange(0, 2 * vector_bytes);
-  const auto is_stray = me == 0 && k < head + tail;
-  const auto strays = tl::load(bytes + tl::where(k < head, 0, vectors * vector_bytes) + k, is_stray);
+  const auto has_strays = tl::program_id(0) == 0 && head + tail > 0;
+  const auto strays =
+      tl::load(bytes + tl::where(k < head, 0, vectors * vector_bytes) + k, has_strays && k < head + tail);
 
   const auto table = tl::scratch({bins, columns}, tl::int32);
   const auto cells =
       table + tl::arange(0, bins)(tl::all, tl::none) * columns + tl::arange(0, columns)(tl::none, tl::all);
-  const auto count = [&](const Tensor& byte, const Tensor& column, const Tensor& mask) {
-    tl::atomic_add(table + (byte.to(tl::int32) * columns + column), 1, mask);
+  // Adding 0 is quicker than a mask, which costs each atomic a branch.
+  const auto count = [&](const Tensor& byte, const Tensor& column, const Tensor& is_real) {
+    tl::atomic_add(table + column + byte.to(tl::int32) * columns, is_real);
   };
   tl::store(cells, 0);
-  for (auto first : tl::range(me * BLOCK, vectors, programs * BLOCK)) {
-    const auto next = fetch(first + programs * BLOCK);
+  TL_WHILE (first < vectors) {
+    const auto next = fetch(first + step);
     for (const int shift : {0, 8, 16, 24}) count(words >> shift & 255, vector % columns, exists(first));
     words = next;
+    first += step;
   }
-  count(strays, k, is_stray);
+  TL_IF (has_strays) count(strays, k, k < head + tail);
   return tl::sum(tl::load(cells), 1).to(tl::int64);
 }
 
@@ -64,8 +68,8 @@ TL_KERNEL(count_bytes, Tensor bytes, Tensor head, Tensor body, Tensor vectors, T
     return;
   }
   const auto sums = counts + tl::atomic_add(workspace + bin, counts + one_arrival, tl::none, {.sem = "relaxed"});
-  const auto is_last = sums / one_arrival == tl::num_programs(0) - 1;
-  tl::store(totals + bin, sums % one_arrival, is_last);
+  const auto is_last = sums >> arrival_shift == tl::num_programs(0) - 1;
+  tl::store(totals + bin, sums & (one_arrival - 1), is_last);
   tl::store(workspace + bin, 0, is_last);
 }
 

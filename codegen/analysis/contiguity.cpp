@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "codegen/layout/layout.h"
+
 namespace tegula::codegen {
 
 using namespace ir;
@@ -76,6 +78,7 @@ class Analysis {
         for (int bit = 0; bit < bits; ++bit) counting.steps.push_back(1 << bit);
         return counting;
       }
+      case Opcode::scratch: return constant_on(0, 0, ir::log2(max_vector_bytes));
       case Opcode::offset:
         return sum(operand(op, 0), extended(op.operands[1]).times(type.dtype.element_ty().itemsize(), 64), 64);
       case Opcode::lt: return compared(op, 0, 1);

@@ -8,7 +8,9 @@
 
 namespace tegula::kernels {
 
-inline constexpr language::AtomicOptions relaxed{.sem = "relaxed"};
+namespace tl = language;
+
+inline constexpr tl::AtomicOptions relaxed{.sem = "relaxed"};
 
 /// A node is a number. Its entry holds its parent, which is below it, or else, in a root, a number that is not. So a
 /// root is its tree's least node, entries only ever fall, and one that is out of date still names an ancestor.
@@ -18,7 +20,6 @@ class Forest {
 
   /// Nodes on the way are hung under their grandparents.
   Tensor root_of(Tensor node) const {
-    namespace tl = language;
     Tensor parent = tl::load(entry(node));
     TL_WHILE (parent < node) {
       const auto grandparent = tl::load(entry(parent));
@@ -29,9 +30,7 @@ class Forest {
     return node;
   }
 
-  /// Each root's entry must be the root itself.
   void unite(Tensor a, Tensor b) const {
-    namespace tl = language;
     TL_WHILE (a != b) {
       a = root_of(a);
       b = root_of(b);
@@ -39,7 +38,7 @@ class Forest {
       const auto high = tl::where(a < b, b, a);
       // If `high` has just stopped being a root, what it hung under is still to be joined with `low`.
       const auto above = tl::atomic_min(entry(high), low, a != b, relaxed);
-      b = tl::where(a != b && above != high, above, low);
+      b = tl::where(a != b && above < high, above, low);
       a = low;
     }
   }
