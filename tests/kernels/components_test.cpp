@@ -1,80 +1,61 @@
 #include <gtest/gtest.h>
 #include <tegula/tegula.h>
 
-#include <functional>
-#include <random>
+#include <algorithm>
 
+#include "tests/kernels/flood_fill.h"
 #include "tests/support/backend.h"
 #include "tests/support/errors.h"
 
 namespace tegula::test {
 namespace {
 
-struct Images {
-  Images(int batch_size, int rows, int columns, const std::function<std::int64_t(int y, int x)>& pixel)
-      : batch(batch_size), height(rows), width(columns) {
-    for (int i = 0; i < batch * height * width; ++i) pixels.push_back(pixel(i / width % height, i % width));
+bool emulated() { return backend() == Backend::emulator; }
+
+void label(const View& images, const View& labels, const View& sizes) {
+  kernels::connected_components(images, labels, sizes);
+}
+
+/// Every comparison with the flood fill comes through here. `how` is what else labels_as_flood_fill takes.
+testing::AssertionResult is_exact(const Images& images, const auto&... how) {
+  return labels_as_flood_fill(label, images, how...);
+}
+
+/// Tuning runs every config several times for each type and size. The emulator does that soonest on one blank image.
+void tune(int height, int width, DType dtype = uint8) {
+  if (!emulated()) return;
+  label(Array::zeros(dtype, {height, width}), Array(int32, {height, width}), Array(int32, {height, width}));
+}
+
+void expect_hard_patterns(int height, int width, Offsets offsets = {}) {
+  tune(height, width);
+  for (const auto& [name, pattern] : hard_patterns(height, width)) {
+    EXPECT_TRUE(is_exact({height, width, pattern}, offsets)) << name;
   }
-
-  int batch, height, width;
-  std::vector<std::int64_t> pixels;
-};
-
-struct Labelling {
-  std::vector<int> labels, sizes;
-};
-
-Labelling flood_fill(const Images& images) {
-  const int count = static_cast<int>(images.pixels.size());
-  Labelling result{std::vector<int>(count), std::vector<int>(count)};
-  for (int start = 0; start < count; ++start) {
-    if (images.pixels[start] == 0 || result.labels[start] != 0) continue;
-    std::vector<int> found = {start};
-    result.labels[start] = start + 1;
-    for (std::size_t next = 0; next < found.size(); ++next) {
-      const int at = found[next];
-      for (int step = 0; step < 9; ++step) {
-        const int y = at / images.width % images.height + step / 3 - 1;
-        const int x = at % images.width + step % 3 - 1;
-        if (y < 0 || y >= images.height || x < 0 || x >= images.width) continue;
-        const int other = at + (step / 3 - 1) * images.width + step % 3 - 1;
-        if (images.pixels[other] != images.pixels[start] || result.labels[other] != 0) continue;
-        result.labels[other] = start + 1;
-        found.push_back(other);
-      }
-    }
-    for (const int at : found) result.sizes[at] = static_cast<int>(found.size());
-  }
-  return result;
 }
 
-template <class T = std::uint8_t>
-void expect_flood_fill(const Images& images) {
-  const Array input(std::vector<T>(images.pixels.begin(), images.pixels.end()));
-  const Array labels(std::vector<int>(images.pixels.size(), -7));
-  const Array sizes(std::vector<int>(images.pixels.size(), -7));
-  kernels::connected_components(input.reshape({images.batch, images.height, images.width}), labels, sizes);
-  const Labelling expected = flood_fill(images);
-  EXPECT_TRUE(labels.to_vector<int>() == expected.labels) << images.height << " x " << images.width;
-  EXPECT_TRUE(sizes.to_vector<int>() == expected.sizes) << images.height << " x " << images.width;
+/// `convert` must keep zero and tell the other values apart.
+template <class T>
+void expect_type(const Images& images, T (*convert)(int)) {
+  std::vector<T> pixels(images.pixels.size());
+  std::transform(images.pixels.begin(), images.pixels.end(), pixels.begin(), convert);
+  tune(images.height, images.width, dtype_of<T>);
+  EXPECT_TRUE(is_exact(images, Array(pixels))) << to_string(dtype_of<T>);
 }
 
-/// The emulator runs every thread of every config several times, so it gets small images.
-int side() { return backend() == Backend::emulator ? 40 : 512; }
-
-std::function<std::int64_t(int, int)> noise(int percent, int values = 1) {
-  return [=, random = std::mt19937(percent)](int, int) mutable {
-    return static_cast<int>(random() % 100) < percent ? 1 + random() % values : 0;
-  };
+TEST(FloodFill, GivesWhatIsWorkedOutByHand) {
+  Images images(3, 4, {noise(0), noise(0)});
+  images.pixels = {0, 5, 0, 3, 5, 0, 0, 3, 3, 0, 5, 3,  //
+                   3, 0, 0, 3, 3, 0, 3, 0, 0, 3, 1, 1};
+  const Labelling result = flood_fill(images);
+  EXPECT_EQ(result.labels, (std::vector{0,  2, 0, 4,  2,  0, 0,  4, 9, 0,  11, 4,  //
+                                        13, 0, 0, 13, 13, 0, 13, 0, 0, 13, 23, 23}));
+  EXPECT_EQ(result.sizes, (std::vector{0, 2, 0, 3, 2, 0, 0, 3, 1, 0, 1, 3,  //
+                                       5, 0, 0, 5, 5, 0, 5, 0, 0, 5, 2, 2}));
 }
 
-/// One line that winds from the edge to the middle.
-Images spiral(int length) {
-  return {1, length, length, [=](int y, int x) {
-            const int ring = std::min({x, y, length - 1 - x, length - 1 - y});
-            const bool gap = x == ring && y == ring + 1;
-            return (ring % 2 == 0) != gap;
-          }};
+TEST(FloodFill, SpiralIsOneComponent) {
+  EXPECT_EQ(std::ranges::max(flood_fill({141, 269, spiral(141, 269)}).labels), 1);
 }
 
 TEST(Components, LabelIsOnePlusTheLeastIndexAndSizeIsTheCount) {
@@ -86,51 +67,99 @@ TEST(Components, LabelIsOnePlusTheLeastIndexAndSizeIsTheCount) {
   EXPECT_EQ(sizes.to_vector<int>(), (std::vector{0, 2, 0, 3, 2, 0, 0, 3, 1, 0, 1, 3}));
 }
 
-TEST(Components, SpiralIsOneComponent) {
-  const Images image = spiral(side());
-  const std::vector<int> labels = flood_fill(image).labels;
-  ASSERT_EQ(*std::max_element(labels.begin(), labels.end()), 1);
-  expect_flood_fill(image);
+// A tile has up to 128 rows and up to 256 columns, so sides beyond those cross seams both ways.
+
+TEST(Components, HardPatternsWithOddSides) { expect_hard_patterns(141, 269); }
+
+TEST(Components, HardPatternsWithAWidthThatIsAMultipleOf16) { expect_hard_patterns(130, 272); }
+
+TEST(Components, HardPatternsInWholeTilesOnly) { expect_hard_patterns(128, 256); }
+
+TEST(Components, HardPatternsAtAddressesThatAreNotAligned) {
+  expect_hard_patterns(130, 272, {.images = 3, .labels = 1, .sizes = 2});
 }
 
-TEST(Components, ChequerboardJoinsAtCorners) {
-  expect_flood_fill({1, side(), side(), [](int y, int x) { return (x + y) % 2; }});
-  expect_flood_fill({1, side(), side(), [](int y, int x) { return 1 + (x + y) % 2; }});
-}
-
-TEST(Components, AllOnesAndAllZeros) {
-  expect_flood_fill({1, side(), side(), [](int, int) { return 1; }});
-  expect_flood_fill({1, side(), side(), [](int, int) { return 0; }});
-}
-
-TEST(Components, Noise) {
-  for (const int percent : {40, 50, 60}) expect_flood_fill({1, side(), side(), noise(percent)});
-}
-
-TEST(Components, TouchingRegionsOfDifferentValueStayApart) {
-  expect_flood_fill({1, side(), side(), noise(95, 3)});
-  expect_flood_fill({1, side(), side(), [](int y, int x) { return 1 + (y / 5 + 2 * (x / 7)) % 5; }});
-}
-
-TEST(Components, OneRowOneColumnAndOddSides) {
-  for (const auto& [height, width] : {std::pair{1, 1}, {1, 301}, {67, 1}, {9, 33}, {17, 31}}) {
-    expect_flood_fill({1, height, width, noise(70)});
+TEST(Components, AnyOneArrayMayBeUnaligned) {
+  const Images image(130, 272, noise(60, 2));
+  for (const Offsets offsets : {Offsets{.images = 4}, Offsets{.labels = 3}, Offsets{.sizes = 1}}) {
+    EXPECT_TRUE(is_exact(image, offsets));
   }
 }
 
-TEST(Components, ImagesOfABatchDoNotJoin) { expect_flood_fill({3, 9, 33, noise(90)}); }
-
-TEST(Components, TakesBooleansAndAnyInteger) {
-  expect_flood_fill<bool>({1, 9, 33, noise(50)});
-  const auto value = noise(90, 3);
-  expect_flood_fill<std::int16_t>({1, 9, 33, [&](int y, int x) { return value(y, x) * -256; }});
-  expect_flood_fill<std::int64_t>({1, 9, 33, [&](int y, int x) { return value(y, x) << 40; }});
+TEST(Components, HardPatternsInOneRowOrOneColumn) {
+  expect_hard_patterns(1, 1);
+  expect_hard_patterns(1, 601);
+  expect_hard_patterns(301, 1);
+  if (emulated()) return;
+  expect_hard_patterns(1, 9001);
+  expect_hard_patterns(9001, 1);
 }
 
-TEST(Components, LargeImages) {
-  if (backend() == Backend::emulator) GTEST_SKIP() << "too slow to emulate";
-  expect_flood_fill({1, 2048, 2048, noise(45)});
-  expect_flood_fill(spiral(2048));
+TEST(Components, HardPatternsInSmallImages) {
+  for (const auto& [height, width] : {std::pair{9, 33}, {17, 31}, {40, 32}, {67, 2}, {2, 301}}) {
+    expect_hard_patterns(height, width);
+  }
+}
+
+TEST(Components, HardPatternsInLargeImages) {
+  if (emulated()) GTEST_SKIP() << "too slow to emulate";
+  expect_hard_patterns(512, 512);
+  expect_hard_patterns(257, 1025, {.images = 1});
+  EXPECT_TRUE(is_exact({2048, 2048, noise(45)}));
+  EXPECT_TRUE(is_exact({2048, 2048, spiral(2048, 2048)}));
+  EXPECT_TRUE(is_exact(mixed_image(1500)));
+}
+
+TEST(Components, AnImageOf16384By16384) {
+  if (backend() != Backend::gpu) GTEST_SKIP() << "only on a GPU";
+  EXPECT_TRUE(is_exact(mixed_image(16384)));
+}
+
+TEST(Components, ImagesOfABatchDoNotJoin) {
+  EXPECT_TRUE(is_exact({9, 33, {noise(90), noise(100), noise(100), noise(91)}}));
+  for (const auto& [height, width] : {std::pair{141, 269}, {128, 256}}) {
+    tune(height, width);
+    EXPECT_TRUE(is_exact({height, width, {noise(100), noise(100), noise(90)}}));
+  }
+}
+
+TEST(Components, AThousandRandomImages) {
+  int count = 0;
+  for (const Images& images : random_batches(emulated())) {
+    tune(images.height, images.width);
+    EXPECT_TRUE(is_exact(images));
+    count += images.batch;
+  }
+  EXPECT_EQ(count, 1000);
+}
+
+TEST(Components, TakesBooleansAndAnyInteger) {
+  // Wide values differ only in their high bits.
+  expect_type<bool>({141, 269, noise(50)}, [](int value) { return value != 0; });
+  const Images images(141, 269, noise(90, 3));
+  expect_type<std::int16_t>(images, [](int value) { return static_cast<std::int16_t>(value * -256); });
+  expect_type<std::int64_t>(images, [](int value) { return std::int64_t{value} << 40; });
+  expect_type<std::int8_t>(images, [](int value) { return static_cast<std::int8_t>(value * 64); });
+  expect_type<std::uint16_t>(images, [](int value) { return static_cast<std::uint16_t>(value << 14); });
+  expect_type<std::int32_t>(images, [](int value) { return value * -65536; });
+  expect_type<std::uint32_t>(images, [](int value) { return static_cast<std::uint32_t>(value) << 30; });
+  expect_type<std::uint64_t>(images, [](int value) { return static_cast<std::uint64_t>(value) << 62; });
+}
+
+TEST(Components, TakesWideTypesInAlignedRowsAndAtUnalignedAddresses) {
+  const Images images(130, 272, noise(90, 3));
+  const auto expect_either_way = [&]<class T>(T unit) {
+    tune(images.height, images.width, dtype_of<T>);
+    for (const int first : {0, 1}) {
+      std::vector<T> pixels(first, unit);
+      for (const int value : images.pixels) pixels.push_back(static_cast<T>(value * unit));
+      const Array memory(pixels);
+      EXPECT_TRUE(is_exact(images, memory.slice(first, memory.size() - first))) << sizeof(T) << " bytes from " << first;
+    }
+  };
+  expect_either_way(std::int16_t{1 << 8});
+  expect_either_way(std::int32_t{1 << 24});
+  expect_either_way(std::int64_t{1} << 56);
 }
 
 TEST(Components, EmptyImagesLaunchNothing) {

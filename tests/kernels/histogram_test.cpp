@@ -1,29 +1,23 @@
 #include <gtest/gtest.h>
 #include <tegula/tegula.h>
 
-#include <random>
-
+#include "tests/kernels/bytes.h"
 #include "tests/support/backend.h"
 #include "tests/support/errors.h"
 
 namespace tegula::test {
 namespace {
 
-std::vector<std::uint8_t> random_bytes(int count) {
-  std::mt19937 random(count);
-  std::vector<std::uint8_t> bytes(count);
-  for (std::uint8_t& byte : bytes) byte = random() % 3 == 0 ? 255 : random() % 256;
-  return bytes;
+Counter with(const kernels::Options& options) {
+  return [=](const View& bytes, const View& counts) { kernels::histogram(bytes, counts, options); };
+}
+
+Array make_workspace() {
+  return Array::zeros(uint8, {static_cast<std::int64_t>(kernels::histogram_workspace_bytes({}))});
 }
 
 void expect_counts(int first, int count, const kernels::Options& options = {}) {
-  const std::vector<std::uint8_t> bytes = random_bytes(first + count);
-  std::vector<std::int64_t> expected(256);
-  for (int i = first; i < first + count; ++i) ++expected[bytes[i]];
-  const Array counts(std::vector<std::int64_t>(256, -1));
-  const Array input(bytes);
-  kernels::histogram(input.slice(first, count), counts, options);
-  EXPECT_EQ(counts.to_vector<std::int64_t>(), expected) << count << " bytes from " << first;
+  EXPECT_TRUE(counts_as_host(with(options), random_bytes(first + count + 16), first, count));
 }
 
 TEST(Histogram, CountsAnyLength) {
@@ -32,14 +26,49 @@ TEST(Histogram, CountsAnyLength) {
 
 TEST(Histogram, CountsAtAnyAlignment) {
   expect_counts(3, 5);
-  for (const int first : {1, 15}) expect_counts(first, 20000);
+  for (int first = 0; first <= 17; ++first) expect_counts(first, 20000 + 7 * first);
 }
 
 TEST(Histogram, WorkspaceIsLeftReadyForTheNextCall) {
-  const auto bytes = static_cast<std::int64_t>(kernels::histogram_workspace_bytes({}));
-  const Array workspace = Array::zeros(uint8, {bytes});
+  const Array workspace = make_workspace();
   for (const int count : {40000, 0, 50001}) expect_counts(5, count, {.workspace = workspace});
-  EXPECT_EQ(workspace.to_vector<std::uint8_t>(), std::vector<std::uint8_t>(bytes));
+  EXPECT_EQ(workspace.to_vector<std::uint8_t>(), Bytes(workspace.size()));
+}
+
+TEST(Histogram, CountsEveryValueAndSkewedData) {
+  const Array workspace = make_workspace();
+  // Either count overflows a counter of 16 bits in each of a few programs.
+  const int count = backend() == Backend::emulator ? 500'009 : 5'000'011;
+  for (const auto& [name, bytes] : hard_bytes(count + 32)) {
+    EXPECT_TRUE(counts_as_host(with({}), bytes, 0, count)) << name;
+    EXPECT_TRUE(counts_as_host(with({.workspace = workspace}), bytes, 9, count)) << name;
+  }
+}
+
+TEST(Histogram, CountsAroundEveryBoundaryAtEveryAlignment) {
+  const Array workspace = make_workspace();
+  const Bytes bytes = random_bytes(3 * 32768 + 64);
+  for (const int boundary : {16, 32, 4096, 2 * 4096, 3 * 4096, 16384, 32768, 3 * 16384, 2 * 32768, 3 * 32768}) {
+    for (int first = 0; first <= 17; ++first) {
+      // The boundary may be reckoned from the first byte, or from the first aligned one.
+      for (const int head : {0, 16 - first % 16}) {
+        for (const int count : {boundary + head - 1, boundary + head, boundary + head + 1}) {
+          ASSERT_TRUE(counts_as_host(with({}), bytes, first, count));
+          ASSERT_TRUE(counts_as_host(with({.workspace = workspace}), bytes, first, count));
+        }
+      }
+    }
+  }
+}
+
+TEST(Histogram, CountsFewBytesAtEveryAlignment) {
+  const Array workspace = make_workspace();
+  for (int first = 0; first <= 17; ++first) {
+    for (int count = 0; count <= 35; ++count) {
+      expect_counts(first, count);
+      expect_counts(first, count, {.workspace = workspace});
+    }
+  }
 }
 
 TEST(Histogram, CountsMillions) {
@@ -49,12 +78,27 @@ TEST(Histogram, CountsMillions) {
 
 TEST(Histogram, CountsPastTwoToThe32) {
   if (backend() != Backend::gpu) GTEST_SKIP() << "only on a GPU";
-  const std::int64_t count = (std::int64_t{1} << 32) + 12345;
-  const Array counts(int64, {256});
-  kernels::histogram(Array::zeros(uint8, {count}), counts);
-  std::vector<std::int64_t> expected(256);
-  expected[0] = count;
-  EXPECT_EQ(counts.to_vector<std::int64_t>(), expected);
+  const std::int64_t size = (std::int64_t{1} << 32) + 12345;
+  const Array bytes(uint8, {size});
+  const Array piece(Bytes(1 << 26, 201));
+  for (std::int64_t done = 0; done < size; done += piece.size()) {
+    const std::int64_t length = std::min(piece.size(), size - done);
+    bytes.slice(done, length).copy_from(piece.slice(0, length));
+  }
+  // An offset that wraps would miss this one.
+  bytes.slice(size - 5000, 1).copy_from(View(Bytes{7}));
+
+  const Array workspace = make_workspace();
+  for (const View& given : {View(), View(workspace)}) {
+    for (const int first : {0, 5}) {
+      const Array counts(std::vector<std::int64_t>(256, -1));
+      kernels::histogram(bytes.slice(first, size - first), counts, {.workspace = given});
+      std::vector<std::int64_t> expected(256);
+      expected[201] = size - first - 1;
+      expected[7] = 1;
+      EXPECT_EQ(counts.to_vector<std::int64_t>(), expected) << "from " << first << ", workspace " << given.size();
+    }
+  }
 }
 
 TEST(Histogram, RefusesUnsuitableArrays) {
