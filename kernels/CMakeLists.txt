@@ -1,4 +1,4 @@
 # Written against the public headers alone, as a user's kernels are.
 add_library(tegula_kernels STATIC
-  components.cpp configs.cpp histogram.cpp rzlinear.cpp rzlinear_problem.cpp sol_attention.cpp)
+  components.cpp configs.cpp histogram.cpp masks.cpp rzlinear.cpp rzlinear_problem.cpp sol_attention.cpp)
 target_link_libraries(tegula_kernels PUBLIC tegula_runtime)

@@ -33,6 +33,15 @@ std::size_t histogram_workspace_bytes(const View& bytes);
 void connected_components(const View& images, const View& labels, const View& sizes, const Options& options = {});
 std::size_t connected_components_workspace_bytes(const View& images);
 
+/// Copies `masks` to `out`, and fills each 8-connected region of at most `max_area` zeros with the value around it.
+/// The masks are what connected_components takes. `out` has their type and shape, and may be the very same array.
+void fill_holes(const View& masks, const View& out, std::int64_t max_area, const Options& options = {});
+std::size_t fill_holes_workspace_bytes(const View& masks);
+
+/// As fill_holes, but makes 0 of each connected component of at most `max_area` pixels.
+void remove_specks(const View& masks, const View& out, std::int64_t max_area, const Options& options = {});
+std::size_t remove_specks_workspace_bytes(const View& masks);
+
 /// A linear layer whose K x N weights are chunks, each read from a hashed place in a table. See docs/kernels.md.
 struct RzLinear {
   std::int64_t chunk_rows = 32;
