@@ -60,6 +60,30 @@ tegula_error* tegula_connected_components_workspace_bytes(const tegula_tensor* i
   return measure(kernels::connected_components_workspace_bytes, images, "images", size);
 }
 
+tegula_error* tegula_fill_holes(const tegula_tensor* masks, const tegula_tensor* out, int64_t max_area,
+                                const tegula_argument* options, size_t count) {
+  return guarded([&] {
+    TensorReader read;
+    kernels::fill_holes(read(masks, "masks"), read(out, "out"), max_area, read_common(options, count));
+  });
+}
+
+tegula_error* tegula_fill_holes_workspace_bytes(const tegula_tensor* masks, size_t* size) {
+  return measure(kernels::fill_holes_workspace_bytes, masks, "masks", size);
+}
+
+tegula_error* tegula_remove_specks(const tegula_tensor* masks, const tegula_tensor* out, int64_t max_area,
+                                   const tegula_argument* options, size_t count) {
+  return guarded([&] {
+    TensorReader read;
+    kernels::remove_specks(read(masks, "masks"), read(out, "out"), max_area, read_common(options, count));
+  });
+}
+
+tegula_error* tegula_remove_specks_workspace_bytes(const tegula_tensor* masks, size_t* size) {
+  return measure(kernels::remove_specks_workspace_bytes, masks, "masks", size);
+}
+
 tegula_error* tegula_rzlinear(const tegula_tensor* x, const tegula_tensor* table, const tegula_tensor* bias,
                               const tegula_tensor* y, const tegula_argument* options, size_t count) {
   return guarded([&] {

@@ -219,6 +219,14 @@ tegula_error* tegula_connected_components(const tegula_tensor* images, const teg
                                           const tegula_tensor* sizes, const tegula_argument* options, size_t count);
 tegula_error* tegula_connected_components_workspace_bytes(const tegula_tensor* images, size_t* size);
 
+/// `out` may be `masks`.
+tegula_error* tegula_fill_holes(const tegula_tensor* masks, const tegula_tensor* out, int64_t max_area,
+                                const tegula_argument* options, size_t count);
+tegula_error* tegula_fill_holes_workspace_bytes(const tegula_tensor* masks, size_t* size);
+tegula_error* tegula_remove_specks(const tegula_tensor* masks, const tegula_tensor* out, int64_t max_area,
+                                   const tegula_argument* options, size_t count);
+tegula_error* tegula_remove_specks_workspace_bytes(const tegula_tensor* masks, size_t* size);
+
 /// `bias` may be null. Options: "chunk_rows", "chunk_columns", "hash" (a tuple of 8 integers), "scale" and "tf32".
 tegula_error* tegula_rzlinear(const tegula_tensor* x, const tegula_tensor* table, const tegula_tensor* bias,
                               const tegula_tensor* y, const tegula_argument* options, size_t count);

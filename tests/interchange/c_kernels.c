@@ -50,6 +50,27 @@ static void labels_components(void) {
   CHECK(memcmp(got, wanted_sizes, sizeof got) == 0);
 }
 
+static void cleans_masks(void) {
+  uint8_t image[] = {7, 7, 7, 0, 0, 7, 0, 7, 0, 2, 7, 7, 7, 0, 0}, got[15];
+  const uint8_t filled[] = {7, 7, 7, 0, 0, 7, 7, 7, 0, 2, 7, 7, 7, 0, 0};
+  const uint8_t cleaned[] = {7, 7, 7, 0, 0, 7, 7, 7, 0, 0, 7, 7, 7, 0, 0};
+  size_t for_holes = 0, for_specks = 0;
+  const tegula_tensor *in = upload(HOST(image, UINT8, 3, 5)), *out = upload(HOST(NULL, UINT8, 3, 5));
+  OK(tegula_fill_holes_workspace_bytes(&HOST(NULL, UINT8, 3, 5), &for_holes));
+  OK(tegula_remove_specks_workspace_bytes(in, &for_specks));
+  CHECK(for_holes == 9 * 16 + 16 && for_specks == 8 * 16);
+  const tegula_tensor* workspace = upload(HOST(NULL, UINT8, (int64_t)for_holes));
+  OK(tegula_fill_holes(in, out, 4, LIST(STREAM, TENSOR("workspace", workspace))));
+  download(got, out);
+  CHECK(memcmp(got, filled, sizeof got) == 0);
+  OK(tegula_remove_specks(out, out, 4, LIST(STREAM)));
+  download(got, out);
+  CHECK(memcmp(got, cleaned, sizeof got) == 0);
+
+  FAILS(tegula_fill_holes(in, out, -1, NULL, 0), "max_area must not be negative");
+  FAILS(tegula_remove_specks(in, NULL, 1, NULL, 0), "'out' is null");
+}
+
 static void runs_rzlinear_and_its_gradients(void) {
   enum { rows = 3, depth = 20, width = 24, slots = 500 };
   float x[rows * depth], table[slots], bias[width], grad_y[rows * width], got[slots];
@@ -130,9 +151,7 @@ static void attends(void) {
 }
 
 const struct CTest kernel_tests[] = {
-    {"CountsBytes", counts_bytes},
-    {"LabelsComponents", labels_components},
-    {"RunsRzLinearAndItsGradients", runs_rzlinear_and_its_gradients},
-    {"Attends", attends},
-    {NULL, NULL},
+    {"CountsBytes", counts_bytes}, {"LabelsComponents", labels_components},
+    {"CleansMasks", cleans_masks}, {"RunsRzLinearAndItsGradients", runs_rzlinear_and_its_gradients},
+    {"Attends", attends},          {NULL, NULL},
 };

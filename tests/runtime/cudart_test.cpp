@@ -180,6 +180,7 @@ TEST_F(CudaRuntime, TheShippedKernelsAreCapturedAfterAWarmUp) {
   const std::vector<std::uint8_t> pixels = {1, 1, 0, 2,  //
                                             0, 0, 1, 2};
   const Array mask(View(pixels).reshape({2, 4})), labels(int32, {2, 4}), sizes(int32, {2, 4});
+  const Array cleaned(uint8, {2, 4});
   const Array x = filled(1, {16, 64}), table = filled(0.5, {4096}), y(float32, {16, 128});
   const Array qk = filled(0.25, {1, 1, 200, 128}), v = filled(4, {1, 1, 200, 128}), out(float32, {1, 200, 1, 128});
 
@@ -187,10 +188,13 @@ TEST_F(CudaRuntime, TheShippedKernelsAreCapturedAfterAWarmUp) {
   const auto zeros = [](std::size_t size) { return Array::zeros(uint8, {static_cast<std::int64_t>(size)}); };
   const Array for_histogram = zeros(kernels::histogram_workspace_bytes(bytes));
   const Array for_components = zeros(kernels::connected_components_workspace_bytes(mask));
+  const Array for_cleaning = zeros(kernels::fill_holes_workspace_bytes(mask));
   const Array for_attention = zeros(kernels::sol_attention_workspace_bytes(qk));
   const auto launches = [&] {
     kernels::histogram(bytes, counts, {stream.get(), for_histogram});
     kernels::connected_components(mask, labels, sizes, {stream.get(), for_components});
+    kernels::fill_holes(mask, cleaned, 3, {stream.get(), for_cleaning});
+    kernels::remove_specks(cleaned, cleaned, 2, {stream.get(), for_cleaning});
     kernels::rzlinear({}, x, table, std::nullopt, y, {stream.get()});
     kernels::sol_attention({}, qk, qk, v, out, {stream.get(), for_attention});
   };
@@ -202,13 +206,14 @@ TEST_F(CudaRuntime, TheShippedKernelsAreCapturedAfterAWarmUp) {
   const Graph graph(stream.get(), launches);
   EXPECT_EQ(compiles, 0);
   for (int replay = 0; replay < 2; ++replay) {
-    for (const Array& result : {counts, labels, sizes, y, out}) {
+    for (const Array& result : {counts, labels, sizes, cleaned, y, out}) {
       check(cudaMemsetAsync(result.data(), 0xFF, result.bytes(), stream.get()));
     }
     graph.replay();
     EXPECT_THAT(counts.to_vector<std::int64_t>(), Each(300));
     EXPECT_THAT(labels.to_vector<int>(), ElementsAre(1, 1, 0, 4, 0, 0, 1, 4));
     EXPECT_THAT(sizes.to_vector<int>(), ElementsAre(3, 3, 0, 2, 0, 0, 3, 2));
+    EXPECT_THAT(cleaned.to_vector<std::uint8_t>(), ElementsAre(1, 1, 1, 0, 1, 1, 1, 0));
     EXPECT_THAT(y.to_vector<float>(), Each(64 * 0.5F));
     EXPECT_THAT(out.to_vector<float>(), Each(testing::FloatNear(4, 0x1p-5)));  // a mean of fours, with bf16's error
   }
