@@ -142,10 +142,42 @@ TEST_F(Label, Fp8MeetsAThresholdExactly) {
   expect_refused(e4m3, "holds fp8e4nv values, so give --threshold");
 }
 
+TEST_F(Label, FillsHolesAndRemovesSpecksUpToTheirAreas) {
+  const std::string row = npy("|u1", "(1, 9)", raw<std::uint8_t>({7, 7, 0, 7, 0, 0, 2, 2, 2}));
+  EXPECT_EQ(labels(row, "--fill-holes 0 --remove-specks 0"), (Labels{1, 1, 0, 4, 0, 0, 7, 7, 7}));
+  EXPECT_EQ(labels(row, "--fill-holes 1"), (Labels{1, 1, 1, 1, 0, 0, 7, 7, 7}));
+  EXPECT_EQ(labels(row, "--fill-holes 2"), (Labels{1, 1, 1, 1, 1, 1, 7, 7, 7}));
+  EXPECT_EQ(labels(row, "--remove-specks 1"), (Labels{1, 1, 0, 0, 0, 0, 7, 7, 7}));
+  EXPECT_EQ(labels(row, "--remove-specks 2"), (Labels{0, 0, 0, 0, 0, 0, 7, 7, 7}));
+  EXPECT_EQ(shell("tegula label image --remove-specks 9223372036854775807").out, "0 components\n");
+}
+
+TEST_F(Label, TheThresholdComesFirstThenHolesAndThenSpecks) {
+  const std::string row = npy("<f4", "(1, 8)", raw<float>({3, 2, 0.5, 4, 0.5, 0.5, 5, 6}));
+  EXPECT_EQ(labels(row, "--remove-specks 3 --fill-holes 1 --threshold 1"), (Labels{1, 1, 1, 1, 0, 0, 0, 0}));
+}
+
+TEST_F(Label, WritesTheSameCleanedLabelsWhenTimed) {
+  // The speck leaves a hole, which a second run must not fill.
+  const std::string picture = png({7, 1}, {7, 0, 7, 2, 7, 7, 7});
+  EXPECT_EQ(labels(picture, "--fill-holes 1 --remove-specks 1 --time"), (Labels{1, 1, 1, 0, 5, 5, 5}));
+}
+
+TEST_F(Label, AnAreaIsADecimalWholeNumber) {
+  EXPECT_EQ(labels(png({9, 1}, std::vector(9, 1)), "--remove-specks 010"), Labels(9));
+  for (const char* flag : {"--fill-holes", "--remove-specks"}) {
+    for (const char* area : {"-1", "1.5", "16px", "0x10", "", "9223372036854775808"}) {
+      expect_refusal(sformat("tegula label absent {} '{}'", flag, area), 2,
+                     sformat("{}: '{}' is not a whole number of pixels", flag, area));
+    }
+  }
+}
+
 TEST_F(Label, AnEmptyArrayHasNoComponentsAndNoPicture) {
   put("a.npy", npy("|b1", "(0, 5)"));
   EXPECT_EQ(shell("tegula label a.npy --out b.npy").out, "0 components\n");
   EXPECT_EQ(get("b.npy"), npy("<i4", "(0, 5)"));
+  EXPECT_EQ(shell("tegula label a.npy --fill-holes 4 --remove-specks 4").out, "0 components\n");
   expect_refusal("tegula label a.npy --device cpu --out b.png", 1, "a PNG needs at least one pixel");
 }
 

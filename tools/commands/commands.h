@@ -3,6 +3,7 @@
 
 #include <tegula/kernel.h>
 
+#include <cstdint>
 #include <map>
 #include <optional>
 #include <string>
@@ -17,6 +18,9 @@ struct LabelOptions {
   std::string file;
   /// Wide enough to hold any 64-bit integer.
   std::optional<long double> threshold;
+  /// The most pixels that a hole to fill, or a speck to remove, may have.
+  std::int64_t hole_area = 0;
+  std::int64_t speck_area = 0;
   /// Empty, or a name that ends in .png, .npy or .safetensors.
   std::string out;
 };

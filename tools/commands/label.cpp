@@ -57,12 +57,22 @@ HostTensor read_array(InputFile& file, std::optional<long double> threshold) {
   return tensor;
 }
 
-Components find_components(const HostTensor& host_images, Job& job) {
+Components find_components(const HostTensor& host_images, const LabelOptions& options, Job& job) {
   const Array images(host_images.view(), job.device());
   const Array labels(int32, host_images.shape, job.device());
   const Array sizes(int32, host_images.shape, job.device());
-  const Array workspace = job.workspace(kernels::connected_components_workspace_bytes(images));
-  job.run([&] { kernels::connected_components(images, labels, sizes, {.workspace = workspace}); });
+  const bool fills = options.hole_area > 0, removes = options.speck_area > 0;
+  // Not in place, since a job may be run twice, and removing a speck can leave a new hole.
+  const Array cleaned = fills || removes ? Array(images.dtype(), host_images.shape, job.device()) : images;
+  const Array workspace = job.workspace(std::max({fills ? kernels::fill_holes_workspace_bytes(images) : 0,
+                                                  removes ? kernels::remove_specks_workspace_bytes(images) : 0,
+                                                  kernels::connected_components_workspace_bytes(images)}));
+  job.run([&] {
+    const kernels::Options common{.workspace = workspace};
+    if (fills) kernels::fill_holes(images, cleaned, options.hole_area, common);
+    if (removes) kernels::remove_specks(fills ? cleaned : images, cleaned, options.speck_area, common);
+    kernels::connected_components(cleaned, labels, sizes, common);
+  });
   return {HostTensor::copy_of(labels), HostTensor::copy_of(sizes)};
 }
 
@@ -105,7 +115,7 @@ void label(const LabelOptions& options) {
   }
 
   Job job(options.job);
-  Components components = find_components(images, job);
+  Components components = find_components(images, options, job);
   const std::string text = summary(components);
   if (out) write(*out, extension(options.out), std::move(components));
   print(text);

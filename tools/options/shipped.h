@@ -1,12 +1,23 @@
 // The commands that run the kernels that ship with Tegula.
 #pragma once
 
+#include <charconv>
 #include <memory>
 
 #include "tools/commands/settings.h"
 #include "tools/options/common.h"
 
 namespace tegula::tools {
+
+/// CLI11's own integers would take 010 as octal, and cut a number that is too large.
+inline void add_area(CLI::App& command, const char* flag, std::int64_t& area, const char* help) {
+  const auto keep = [flag, &area](const std::string& text) {
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), area);
+    if (error == std::errc() && end == text.data() + text.size() && area >= 0) return;
+    throw CLI::ValidationError(flag, sformat("'{}' is not a whole number of pixels, from 0 to 2^63 - 1", text));
+  };
+  command.add_option_function<std::string>(flag, keep, help)->type_name("AREA");
+}
 
 inline void add_label(CLI::App& app) {
   const auto options = std::make_shared<LabelOptions>();
@@ -17,6 +28,8 @@ inline void add_label(CLI::App& app) {
   command.add_option("--threshold", options->threshold, "Label the pixels above T instead")
       ->type_name("T")
       ->check(check_number);
+  add_area(command, "--fill-holes", options->hole_area, "First fill each region of up to AREA background pixels");
+  add_area(command, "--remove-specks", options->speck_area, "Then leave out each component of up to AREA pixels");
   command.add_option("--out", options->out, "A coloured .png, the labels as .npy, or labels and sizes as .safetensors")
       ->type_name("F")
       ->check(check_extension({".png", ".npy", ".safetensors"}));
