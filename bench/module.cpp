@@ -8,6 +8,8 @@
 
 #include "examples/attention.h"
 #include "examples/matmul.h"
+#include "examples/plain_components.h"
+#include "examples/plain_histogram.h"
 #include "interface.h"
 #include "kernels.h"
 #include "measuring.h"
@@ -93,6 +95,14 @@ const char* bench_components(const Buffer* images, const Buffer* labels, const B
   return attempt([&] {
     tegula::kernels::connected_components(images->view(), labels->view(), sizes->view(), {stream, workspace->view()});
   });
+}
+
+const char* bench_plain_histogram(const Buffer* bytes, const Buffer* counts, const Buffer* workspace, void* stream) {
+  return attempt([&] { examples::plain::histogram(bytes->view(), counts->view(), workspace->view(), stream); });
+}
+
+const char* bench_plain_components(const Buffer* images, const Buffer* labels, const Buffer* sizes, void* stream) {
+  return attempt([&] { examples::plain::connected_components(images->view(), labels->view(), sizes->view(), stream); });
 }
 
 const char* bench_matmul(const Buffer* a, const Buffer* b, const Buffer* c, void* stream) {

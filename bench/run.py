@@ -31,7 +31,11 @@ def parse_pattern(text: str) -> re.Pattern[str]:
 
 
 def parse_arguments() -> argparse.Namespace:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argparse.ArgumentParser(
+        description=__doc__,
+        epilog="The peer tegula-plain is examples/plain_histogram.h or plain_components.h. "
+        "A peer in Python may raise NotImplementedError to skip an input that it does not take.",
+    )
     parser.add_argument("groups", nargs="*", metavar="GROUP", help=f"any of {', '.join(GROUPS)} (default: all)")
     parser.add_argument("--workloads", type=parse_pattern, default="", metavar="REGEX", help="only names that hold it")
     parser.add_argument("--peers", metavar="NAME,...", help="only these, such as tegula,triton (default: all)")

@@ -121,8 +121,8 @@ def time_inputs(run: Run, inputs: Sequence[torch.Tensor], expected: Outputs) -> 
 def histogram(bench: Bench) -> None:
     counts = torch.empty(256, dtype=torch.int64, device="cuda")
 
-    def by_tegula(workspace: torch.Tensor, values: torch.Tensor) -> Outputs:
-        bench.tegula.launch("histogram", values, counts, workspace)
+    def by_tegula(kernel: str, workspace: torch.Tensor, values: torch.Tensor) -> Outputs:
+        bench.tegula.launch(kernel, values, counts, workspace)
         return counts
 
     def from_source(kernels: ModuleType, values: torch.Tensor) -> Outputs:
@@ -130,6 +130,7 @@ def histogram(bench: Bench) -> None:
         kernels.byte_histogram[(4 * multiprocessors(),)](values, counts, values.numel(), BLOCK=2048)
         return counts
 
+    plain: Run = partial(by_tegula, "plain_histogram", torch.zeros(257, dtype=torch.int64, device="cuda"))
     peers: dict[str, Run] = {peer: partial(from_source, kernels) for peer, kernels in bench.kernels.items()}
     peers |= {peer.name: load_histogram(peer) for peer in bench.histogram_peers}
     for n, same in ((1310720, 10), (2621440, 90), (10485760, 10), (1 << 28, 0), (1 << 28, 90)):
@@ -138,14 +139,18 @@ def histogram(bench: Bench) -> None:
         for values in inputs:
             values[torch.rand(n, device="cuda") < same / 100] = 77
         expected = torch.bincount(inputs[-1], minlength=256)
-        ours: Run = partial(by_tegula, bench.tegula.workspace("histogram", inputs[0]))
-        for name, run in [("tegula", ours), *peers.items()]:
+        ours: Run = partial(by_tegula, "histogram", bench.tegula.workspace("histogram", inputs[0]))
+        for name, run in [("tegula", ours), ("tegula-plain", plain), *peers.items()]:
             bench.report.row(f"histogram {n} same={same}%", name, partial(time_inputs, run, inputs, expected))
 
 
 def components(bench: Bench) -> None:
     def by_tegula(outputs: list[torch.Tensor], workspace: torch.Tensor, images: torch.Tensor) -> Outputs:
         bench.tegula.launch("components", images, *outputs, workspace)
+        return outputs
+
+    def by_example(outputs: list[torch.Tensor], images: torch.Tensor) -> Outputs:
+        bench.tegula.launch("plain_components", images, *outputs)
         return outputs
 
     peers = {peer.name: load_python(peer) for peer in bench.components_peers}
@@ -156,6 +161,7 @@ def components(bench: Bench) -> None:
             expected = reference_components(images)
             outputs = [torch.empty_like(images, dtype=torch.int32) for _ in expected]
             ours: Run = partial(by_tegula, outputs, bench.tegula.workspace("components", images))
-            for name, run in [("tegula", ours), *peers.items()]:
+            plain: Run = partial(by_example, outputs)
+            for name, run in [("tegula", ours), ("tegula-plain", plain), *peers.items()]:
                 workload = f"components {kind} {batch}x{side}x{side}"
                 bench.report.row(workload, name, partial(time_inputs, run, [images] * 2, expected))

@@ -10,6 +10,8 @@ tegula_add_example(row_sums "sums: 499500 1499500 2499500\n")
 tegula_add_example(softmax "eighths: 1 2 5 2 2 4\n")
 tegula_add_example(load_softmax "eighths: 1 2 5 2 2 4\n" ${CMAKE_CURRENT_SOURCE_DIR}/load_softmax.py)
 tegula_add_example(label_mask "330044\n003014\n100040\n")
+tegula_add_example(plain_histogram "^a5 b2 c1 d1 r2 \n")
+tegula_add_example(plain_components "^1 1 0 0 5 5 \n0 0 1 0 11 5 \n13 0 0 0 5 0 \n")
 tegula_add_example(matmul "wrong elements: 0\n")
 tegula_add_example(attention "^right, ")
 
