@@ -4,7 +4,8 @@ set_source_files_properties(${inputs} PROPERTIES COMPILE_OPTIONS -O2)
 add_library(tegula_kernel_inputs STATIC ${inputs})
 target_link_libraries(tegula_kernel_inputs PUBLIC tegula_test_support)
 
-tegula_add_device_test(kernels components_test.cpp histogram_test.cpp masks_test.cpp plain_examples_test.cpp)
+tegula_add_device_test(kernels
+  components_test.cpp configs_test.cpp histogram_test.cpp masks_test.cpp plain_examples_test.cpp)
 target_link_libraries(kernels_test PRIVATE tegula_kernel_inputs)
 
 tegula_add_device_test(dot_kernels references.cpp rzlinear_test.cpp rzlinear_errors_test.cpp sol_attention_test.cpp
