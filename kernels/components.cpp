@@ -102,6 +102,15 @@ TL_KERNEL(spread, Tensor labels, Tensor sizes, Tensor pixels, int BLOCK) {
   tl::store(sizes + index, size, index < pixels);
 }
 
+/// The tuner does not time the seams, so it is offered narrow tiles for narrow images only.
+std::vector<Config> suiting_width(std::vector<Config> tiles, const Arguments& arguments) {
+  const auto is_narrow = [](std::int64_t columns) { return columns <= 64; };
+  std::erase_if(tiles, [&](const Config& tile) {
+    return is_narrow(tile["COLUMNS"].as<int>()) != is_narrow(arguments["width"]);
+  });
+  return tiles;
+}
+
 }  // namespace
 
 std::size_t connected_components_workspace_bytes(const View& /*images*/) { return 0; }
@@ -131,8 +140,9 @@ void connected_components(const View& images, const View& labels, const View& si
   const int rows = pixels / width;
   const NamedArgument stream = "stream"_a = options.stream;
 
-  static const Kernel tuned = label_tiles.do_not_specialize({"rows", "height"})
-                                  .autotune({.configs = components_configs(), .key = {"width"}, .bucketed = {"rows"}});
+  static const Kernel tuned =
+      label_tiles.do_not_specialize({"rows", "height"})
+          .autotune({.configs = components_configs(), .key = {"width"}, .prune = suiting_width, .bucketed = {"rows"}});
   const Kernel tiled = pinned(tuned, pin);
   const auto grid = [&](const Arguments& a) { return tl::cdiv(rows, a["ROWS"]) * tl::cdiv(width, a["COLUMNS"]); };
   const Config& tile = tiled[grid](images, labels, sizes, rows, height, width, stream);

@@ -16,9 +16,7 @@ Config scatter(int bk, int bn, int rows, int warps, int stages) {
   return {"BK"_a = bk, "BN"_a = bn, "ROWS"_a = rows, "num_warps"_a = warps, "num_stages"_a = stages};
 }
 
-Config share(int vectors, int warps, int programs_per_sm) {
-  return {"BLOCK"_a = vectors, "num_warps"_a = warps, "PROGRAMS_PER_SM"_a = programs_per_sm};
-}
+Config share(int vectors) { return {"BLOCK"_a = vectors, "num_warps"_a = 32}; }
 
 /// It has a thread for each word of 32 pixels.
 Config tile(int rows, int columns) {
@@ -27,14 +25,9 @@ Config tile(int rows, int columns) {
 
 }  // namespace
 
-std::vector<Config> histogram_configs() {
-  return {share(1024, 32, 1), share(1024, 32, 2), share(2048, 32, 1),
-          share(512, 16, 2),  share(1024, 16, 2), share(512, 8, 4)};
-}
+std::vector<Config> histogram_configs() { return {share(1024), share(2048)}; }
 
-std::vector<Config> components_configs() {
-  return {tile(64, 128), tile(32, 256), tile(32, 128), tile(64, 64), tile(128, 32)};
-}
+std::vector<Config> components_configs() { return {tile(32, 256), tile(32, 128), tile(128, 32)}; }
 
 RzLinearConfigs rzlinear_configs(Precision precision) {
   if (precision == Precision::ieee) {

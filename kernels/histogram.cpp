@@ -19,6 +19,9 @@ constexpr std::int64_t most_bytes_a_program = 1 << 30;
 /// A sum in the workspace has the count in its low bits, and above them how many programs have added to it.
 constexpr int arrival_shift = 48;
 constexpr std::int64_t one_arrival = std::int64_t{1} << arrival_shift;
+/// Atomics on one line of the cache queue up, so the workspace has only a few sums in each.
+constexpr int sums_a_line = 4;
+constexpr int line_size = 128 / sizeof(std::int64_t);
 
 /// The bytes are `head` stray ones, then the aligned `body` of so many vectors, and then `tail` stray ones.
 Tensor count_share(const Tensor& bytes, const Tensor& head, const Tensor& body, const Tensor& vectors,
@@ -60,24 +63,27 @@ Tensor count_share(const Tensor& bytes, const Tensor& head, const Tensor& body, 
 /// Without a workspace, `totals` must be zero. With one, the sums are made there, and the last program to add to a sum
 /// moves it to `totals`, which leaves the workspace zero again.
 TL_KERNEL(count_bytes, Tensor bytes, Tensor head, Tensor body, Tensor vectors, Tensor tail, Tensor totals,
-          Tensor workspace, int BLOCK, [[maybe_unused]] int PROGRAMS_PER_SM) {
+          Tensor workspace, int BLOCK) {
   const auto bin = tl::arange(0, bins);
   const auto counts = count_share(bytes, head, body, vectors, tail, BLOCK);
   if (workspace == tl::none) {
     tl::atomic_add(totals + bin, counts, counts != 0, {.sem = "relaxed"});
     return;
   }
-  const auto sums = counts + tl::atomic_add(workspace + bin, counts + one_arrival, tl::none, {.sem = "relaxed"});
+  const auto place = workspace + (bin / sums_a_line * line_size + bin % sums_a_line);
+  const auto sums = counts + tl::atomic_add(place, counts + one_arrival, tl::none, {.sem = "relaxed"});
   const auto is_last = sums >> arrival_shift == tl::num_programs(0) - 1;
   tl::store(totals + bin, sums & (one_arrival - 1), is_last);
-  tl::store(workspace + bin, 0, is_last);
+  tl::store(place, 0, is_last);
 }
 
 TL_KERNEL(clear_totals, Tensor totals) { tl::store(totals + tl::arange(0, bins), 0); }
 
 }  // namespace
 
-std::size_t histogram_workspace_bytes(const View& /*bytes*/) { return bins * sizeof(std::int64_t); }
+std::size_t histogram_workspace_bytes(const View& /*bytes*/) {
+  return sizeof(std::int64_t) * line_size * bins / sums_a_line;
+}
 
 void histogram(const View& bytes, const View& counts, const Options& options) {
   histogram(bytes, counts, options, std::nullopt);
@@ -104,8 +110,8 @@ void histogram(const View& bytes, const View& counts, const Options& options, co
   const View body = bytes.slice(head, bytes.size() - head);
   const std::int64_t vectors = body.size() / vector_bytes;
   const auto grid = [&](const Arguments& a) {
-    const std::int64_t resident = bytes.device().properties().processors * a["PROGRAMS_PER_SM"];
-    return std::max(std::min(tl::cdiv(vectors, a["BLOCK"]), resident), bytes.size() / most_bytes_a_program + 1);
+    const std::int64_t processors = bytes.device().properties().processors;
+    return std::max(std::min(tl::cdiv(vectors, a["BLOCK"]), processors), bytes.size() / most_bytes_a_program + 1);
   };
   static const Kernel tuned = count_bytes.do_not_specialize({"bytes", "head", "vectors", "tail"})
                                   .autotune({.configs = histogram_configs(), .bucketed = {"vectors"}});

@@ -13,38 +13,55 @@ namespace tl = language;
 inline constexpr tl::AtomicOptions relaxed{.sem = "relaxed"};
 
 /// A node is a number. Its entry holds its parent, which is below it, or else, in a root, a number that is not. So a
-/// root is its tree's least node, entries only ever fall, and one that is out of date still names an ancestor.
+/// root is its tree's least node, entries only ever fall, and one that is out of date still names a node of its set.
+///
+/// Lanes part at each loop and each masked atomic, so there is one of each here, with several loads between.
 class Forest {
  public:
   explicit Forest(std::function<Tensor(const Tensor&)> entry_of) : entry(std::move(entry_of)) {}
 
-  /// Nodes on the way are hung under their grandparents.
+  /// It shortens the path on its way, and must not run beside `unite`.
   Tensor root_of(Tensor node) const {
-    Tensor parent = tl::load(entry(node));
-    TL_WHILE (parent < node) {
-      const auto grandparent = tl::load(entry(parent));
-      tl::atomic_min(entry(node), grandparent, grandparent < parent, relaxed);
-      node = parent;
-      parent = grandparent;
+    Tensor below = node + 1;
+    TL_WHILE (node != below) {
+      const auto start = node;
+      below = climb(start, stride - 1);
+      node = climb(below, 1);
+      tl::atomic_min(entry(start), node, node != below, relaxed);
     }
     return node;
   }
 
+  /// As in Rem's algorithm, the greater node is hung under the lesser, whether or not it is a root. If it was not, its
+  /// former parent is then united with the lesser.
   void unite(Tensor a, Tensor b) const {
     TL_WHILE (a != b) {
-      a = root_of(a);
-      b = root_of(b);
+      for (int step = 0; step < stride; ++step) {
+        a = climb(a, 1);
+        b = climb(b, 1);
+      }
       const auto low = tl::where(a < b, a, b);
       const auto high = tl::where(a < b, b, a);
-      // If `high` has just stopped being a root, what it hung under is still to be joined with `low`.
-      const auto above = tl::atomic_min(entry(high), low, a != b, relaxed);
-      b = tl::where(a != b && above < high, above, low);
+      const auto former = tl::atomic_min(entry(high), low, a != b, relaxed);
+      b = tl::where(a != b && former < high, former, low);
       a = low;
     }
   }
 
   /// Points to a node's entry.
   std::function<Tensor(const Tensor&)> entry;
+
+ private:
+  static constexpr int stride = 4;
+
+  /// It stops at a root.
+  Tensor climb(Tensor node, int steps) const {
+    for (int step = 0; step < steps; ++step) {
+      const auto parent = tl::load(entry(node));
+      node = tl::where(parent < node, parent, node);
+    }
+    return node;
+  }
 };
 
 }  // namespace tegula::kernels

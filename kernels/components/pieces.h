@@ -57,16 +57,24 @@ class Pieces {
   /// Two runs are joined once: where they begin to overlap, or where one starts just past the other's end.
   void join_upward(const Tensor& word) const {
     const auto above = word - tile_.columns / word_bits;
-    const auto join_at = [&](const Tensor& bits, int step_here, int step_above) {
+    const auto overlaps = (runs_.starts(word) | runs_.starts(above)) & runs_.filled(word) & runs_.filled(above);
+    const auto ends_above = runs_.starts(word) & runs_.ends(above);
+    const auto ends_here = runs_.ends(word) & runs_.starts(above);
+    const auto join_matches = [&](const Tensor& bits, int step_here, int step_above) {
       for_each_bit(bits, [&](const Tensor& bit) {
         const auto a = word * word_bits + bit + step_here;
         const auto b = above * word_bits + bit + step_above;
         TL_IF (runs_.match(a, b)) forest_.unite(runs_.at(a), runs_.at(b));
       });
     };
-    join_at((runs_.starts(word) | runs_.starts(above)) & runs_.filled(word) & runs_.filled(above), 0, 0);
-    join_at(runs_.starts(word) & runs_.ends(above), 0, -1);
-    join_at(runs_.ends(word) & runs_.starts(above), -1, 0);
+    TL_IF (runs_.has_one_value()) {
+      for_each_bit(overlaps | ends_above | ends_here,
+                   [&](const Tensor& bit) { forest_.unite(runs_.at(word, bit), runs_.at(above, bit)); });
+    } else {
+      join_matches(overlaps, 0, 0);
+      join_matches(ends_above, 0, -1);
+      join_matches(ends_here, -1, 0);
+    }
   }
 
   /// Hangs the word's runs directly under their roots, and adds its pixels to the roots' counts.

@@ -74,7 +74,7 @@ class Runs {
   /// The pixels just past a run's end.
   Tensor ends(const Tensor& word) const { return follows_filled(word) & breaks(word); }
 
-  /// The run that holds a pixel.
+  /// The run that holds a pixel, or else the last one before it in its row.
   Tensor at(const Tensor& word, const Tensor& bit) const {
     const auto so_far = (starts(word) << (31 - bit).to(uint32)).to(int32);
     return tl::where(so_far != 0, word * word_bits + bit - tl::libdevice::clz(so_far),
@@ -82,11 +82,11 @@ class Runs {
   }
   Tensor at(const Tensor& pixel) const { return at(pixel >> 5, pixel & 31); }
 
-  /// Whether two pixels that are not zero have the same value.
+  /// Whether all pixels that are not zero are alike, as in a mask.
+  const Tensor& has_one_value() const { return has_one_value_; }
+
   Tensor match(const Tensor& a, const Tensor& b) const {
-    Tensor same = has_one_value_;
-    TL_IF (!has_one_value_) same = tl::load(image_ + tile_.index(a)) == tl::load(image_ + tile_.index(b));
-    return same;
+    return tl::load(image_ + tile_.index(a)) == tl::load(image_ + tile_.index(b));
   }
 
  private:

@@ -68,8 +68,7 @@ TEST_P(Divergence, AnElementActsOnceHoweverManyThreadsHoldIt) {
     expect(tile - check(tl::max(tile, 1), {16})(tl::all, tl::none), filled(int32, {16, 256}, 0));
 
     const Tensor total = memory(scalar_of(int32, 0), scalar_of(int32, 0 * 1 + 2 * 3));
-    tl::map_elementwise<2>([&](auto a, auto b) { tl::atomic_add(total, a * b); },
-                           tl::arange(0, 4));
+    tl::map_elementwise<2>([&](auto a, auto b) { tl::atomic_add(total, a * b); }, tl::arange(0, 4));
   });
 }
 
