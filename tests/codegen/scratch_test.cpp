@@ -23,7 +23,7 @@ TEST(ScratchBarriers, SeparateOnlyWhatMustBe) {
     });
   };
   EXPECT_EQ(counting(false), 2);
-  EXPECT_GE(counting(true), 4);
+  EXPECT_EQ(counting(true), 3);  // before each atomic, and before the last load
   EXPECT_EQ(barriers([](auto p, auto q, auto) {
               const Tensor table = tl::scratch({512}, int32);
               tl::store(all_of(table), tl::load(all_of(p)));

@@ -18,7 +18,7 @@ static void counts_bytes(void) {
   size_t size = 0;
   for (int i = 0; i < 1000; ++i) ++wanted[bytes[i] = (uint8_t)(i * i)];
   OK(tegula_histogram_workspace_bytes(&HOST(NULL, UINT8, 1000), &size));
-  CHECK(size == 2056);
+  CHECK(size == 8192);
   const tegula_tensor *in = upload(HOST(bytes, UINT8, 1000)), *counts = upload(HOST(NULL, INT64, 256));
   const tegula_tensor* workspace = upload(HOST(NULL, UINT8, (int64_t)size));
   OK(tegula_histogram(in, counts, LIST(STREAM, TENSOR("workspace", workspace))));
