@@ -71,6 +71,18 @@ inline void require_apart(const char* kernel, std::initializer_list<NamedView> o
   }
 }
 
+/// Refuses what cannot be labelled.
+inline void require_images(const char* kernel, const NamedView& images) {
+  const auto must = [&](bool suits, const char* what) {
+    if (!suits) require(false, (std::string(kernel) + ": " + images.name + " must " + what).c_str(), *images.view);
+  };
+  const auto shape = images.view->shape();
+  must(shape.size() == 2 || shape.size() == 3 || (shape.size() == 4 && shape[1] == 1),
+       "be [H, W], [B, H, W] or [B, 1, H, W]");
+  must(images.view->dtype().is_int(), "be integers or booleans");
+  must(images.view->size() <= INT32_MAX, "have fewer than 2^31 pixels");
+}
+
 inline bool finite_in_fp32(double value) { return std::abs(value) <= std::numeric_limits<float>::max(); }
 
 }  // namespace tegula::kernels

@@ -8,6 +8,7 @@
 
 #include "checks.h"
 #include "components/pieces.h"
+#include "components/seams.h"
 #include "configs.h"
 
 namespace tegula::kernels {
@@ -21,62 +22,28 @@ TL_KERNEL(label_tiles, Tensor image, Tensor labels, Tensor sizes, Tensor rows, T
   Pieces(image, tile, height).write(labels, sizes);
 }
 
-/// How many pixels lie just below a seam, and just right of one.
-template <class Number>
-std::pair<Number, Number> count_seams(const Number& rows, const Number& width, int ROWS, int COLUMNS) {
-  return {(rows - 1) / ROWS * width, (width - 1) / COLUMNS * rows};
-}
-
-/// Calls `link` on pairs of pieces that touch across a seam: enough of them to connect all that do.
-template <class Link>
-void for_each_seam_contact(const Tensor& image, const Tensor& labels, const Tensor& rows, const Tensor& height,
-                           const Tensor& width, int ROWS, int COLUMNS, int BLOCK, const Link& link) {
-  const auto seams = count_seams(rows, width, ROWS, COLUMNS);
-  const auto piece_at = [&](const Tensor& index) {
-    const auto label = tl::load(labels + index);
-    return tl::where(label < 0, -label, index + 1).to(tl::uint32);
-  };
-  const auto look = [&](const Tensor& n) {
-    const auto is_level = n < seams.first;
-    const auto m = n - seams.first;
-    const auto y = tl::where(is_level, (n / width + 1) * ROWS, m % rows);
-    const auto x = tl::where(is_level, n % width, (m / rows + 1) * COLUMNS);
-    // Four pixels: a, b across the seam from it, and the two before them along the seam.
-    const auto a = y * width + x;
-    const auto b = a - tl::where(is_level, width, 1);
-    const auto along = tl::where(is_level, 1, width);
-    const auto has_pair = m < seams.second && (!is_level || y % height != 0);
-    const auto has_square = has_pair && x > 0 && y % height != 0;
-    const auto at_a = tl::load(image + a, has_pair);
-    const auto at_b = tl::load(image + b, has_pair);
-    const auto before_a = tl::load(image + a - along, has_square);
-    const auto before_b = tl::load(image + b - along, has_square);
-
-    // A pair may count on the pair before it, except at a tile's corner, where the other seam counts on this one.
-    const auto carries_on = before_a == at_a && before_b == at_b && (x % COLUMNS != 0 || y % ROWS != 0);
-    TL_IF (at_a != 0 && tl::where(at_a == at_b, !carries_on, at_a == before_b && at_a != before_a)) {
-      link(piece_at(a), piece_at(tl::where(at_a == at_b, b, b - along)));
-    }
-    TL_IF (at_b != 0 && at_b == before_a && at_b != at_a && at_b != before_b) link(piece_at(a - along), piece_at(b));
-  };
-  tl::map_elementwise(look, tl::program_id(0) * BLOCK + tl::arange(0, BLOCK));
-}
-
 /// The entries are unsigned here, so that a negative one marks a root.
-Forest pieces(const Tensor& labels) {
+Forest forest_in(const Tensor& labels) {
   return Forest([&labels](const Tensor& label) { return labels.to(tl::uint32.pointer()) + (label - 1); });
+}
+
+/// Only a piece's least pixel can hold a positive number, which is then the piece's parent.
+Tensor piece_at(const Tensor& labels, const Tensor& index) {
+  const auto label = tl::load(labels + index);
+  return tl::where(label < 0, -label, index + 1).to(tl::uint32);
 }
 
 TL_KERNEL(join_pieces, Tensor image, Tensor labels, Tensor rows, Tensor height, Tensor width, int ROWS, int COLUMNS,
           int BLOCK) {
-  for_each_seam_contact(image, labels, rows, height, width, ROWS, COLUMNS, BLOCK,
-                        [&](const Tensor& a, const Tensor& b) { pieces(labels).unite(a, b); });
+  Seams(rows, height, width, ROWS, COLUMNS).for_each_contact(image, BLOCK, [&](const Tensor& a, const Tensor& b) {
+    forest_in(labels).unite(piece_at(labels, a), piece_at(labels, b));
+  });
 }
 
 /// Hangs each piece directly under its root, and moves its size there. Whoever takes the size does both.
 TL_KERNEL(collect_sizes, Tensor image, Tensor labels, Tensor sizes, Tensor rows, Tensor height, Tensor width, int ROWS,
           int COLUMNS, int BLOCK) {
-  const Forest forest = pieces(labels);
+  const Forest forest = forest_in(labels);
   const auto collect = [&](const Tensor& piece) {
     const auto size = tl::atomic_xchg(sizes + (piece - 1), 0, tl::load(forest.entry(piece)) < piece, relaxed);
     TL_IF (size != 0) {
@@ -85,14 +52,15 @@ TL_KERNEL(collect_sizes, Tensor image, Tensor labels, Tensor sizes, Tensor rows,
       tl::atomic_add(sizes + (root - 1), size, tl::none, relaxed);
     }
   };
-  for_each_seam_contact(image, labels, rows, height, width, ROWS, COLUMNS, BLOCK,
-                        [&](const Tensor& a, const Tensor& b) {
-                          collect(a);
-                          collect(b);
-                        });
+  Seams(rows, height, width, ROWS, COLUMNS).for_each_contact(image, BLOCK, [&](const Tensor& a, const Tensor& b) {
+    for (const Tensor& piece : {piece_at(labels, a), piece_at(labels, b)}) collect(piece);
+  });
 }
 
 /// Gives each pixel its root's label and size. It starts from the end, whose labels are still in the cache.
+///
+/// Another program may have written what this one reads. A piece's entry is its root or minus that before, and its root
+/// after, and a root's size is written unchanged. So either will do.
 TL_KERNEL(spread, Tensor labels, Tensor sizes, Tensor pixels, int BLOCK) {
   const auto index = (tl::num_programs(0) - 1 - tl::program_id(0)) * BLOCK + tl::arange(0, BLOCK);
   const auto own = tl::load(labels + index, index < pixels);
@@ -105,9 +73,8 @@ TL_KERNEL(spread, Tensor labels, Tensor sizes, Tensor pixels, int BLOCK) {
 /// The tuner does not time the seams, so it is offered narrow tiles for narrow images only.
 std::vector<Config> suiting_width(std::vector<Config> tiles, const Arguments& arguments) {
   const auto is_narrow = [](std::int64_t columns) { return columns <= 64; };
-  std::erase_if(tiles, [&](const Config& tile) {
-    return is_narrow(tile["COLUMNS"].as<int>()) != is_narrow(arguments["width"]);
-  });
+  std::erase_if(
+      tiles, [&](const Config& tile) { return is_narrow(tile["COLUMNS"].as<int>()) != is_narrow(arguments["width"]); });
   return tiles;
 }
 
@@ -121,19 +88,17 @@ void connected_components(const View& images, const View& labels, const View& si
 
 void connected_components(const View& images, const View& labels, const View& sizes, const Options& options,
                           const Pin& pin) {
-  const auto shape = images.shape();
-  require(shape.size() == 2 || shape.size() == 3 || (shape.size() == 4 && shape[1] == 1),
-          "connected_components: the images must be [H, W], [B, H, W] or [B, 1, H, W]", images);
-  require(images.dtype().is_int(), "connected_components: the images must be integers or booleans", images);
-  require(images.size() <= INT32_MAX, "connected_components: the images must have fewer than 2^31 pixels", images);
+  const char* name = "connected_components";
+  require_images(name, {"the images", images});
   for (const View& output : {labels, sizes}) {
     require(output.dtype() == int32 && output.size() == images.size(),
             "connected_components: the labels and the sizes must each be one int32 for every pixel", output);
-    require(!overlap(output, images) && !overlap(labels, sizes), "connected_components: the arrays must not overlap",
-            output);
   }
+  require_on(name, {"the images", images}, {{"the labels", labels}, {"the sizes", sizes}});
+  require_apart(name, {{"the labels", labels}, {"the sizes", sizes}}, {{"the images", images}});
   if (images.size() == 0) return;
 
+  const auto shape = images.shape();
   const auto pixels = static_cast<int>(images.size());
   const auto width = static_cast<int>(shape.back());
   const auto height = static_cast<int>(shape[shape.size() - 2]);
@@ -149,12 +114,14 @@ void connected_components(const View& images, const View& labels, const View& si
 
   const int tile_rows = tile["ROWS"].as<int>();
   const int tile_columns = tile["COLUMNS"].as<int>();
-  const auto [level, upright] = count_seams(rows, width, tile_rows, tile_columns);
+  const SeamPixels seam(rows, width, tile_rows, tile_columns);
   constexpr int seam_block = 128;
   constexpr int spread_block = 1024;
-  const Grid seams = tl::cdiv(level + upright, seam_block);
-  join_pieces[seams](images, labels, rows, height, width, tile_rows, tile_columns, seam_block, stream);
-  collect_sizes[seams](images, labels, sizes, rows, height, width, tile_rows, tile_columns, seam_block, stream);
+  const Grid seams = tl::cdiv(seam.below + seam.beside, seam_block);
+  static const Kernel join = join_pieces.do_not_specialize({"rows", "height"});
+  static const Kernel collect = collect_sizes.do_not_specialize({"rows", "height"});
+  join[seams](images, labels, rows, height, width, tile_rows, tile_columns, seam_block, stream);
+  collect[seams](images, labels, sizes, rows, height, width, tile_rows, tile_columns, seam_block, stream);
   spread[tl::cdiv(images.size(), spread_block)](labels, sizes, pixels, spread_block, stream);
 }
 

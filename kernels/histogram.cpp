@@ -3,6 +3,7 @@
 
 #include "checks.h"
 #include "configs.h"
+#include "workspace.h"
 
 namespace tegula::kernels {
 namespace {
@@ -22,6 +23,7 @@ constexpr std::int64_t one_arrival = std::int64_t{1} << arrival_shift;
 /// Atomics on one line of the cache queue up, so the workspace has only a few sums in each.
 constexpr int sums_a_line = 4;
 constexpr int line_size = 128 / sizeof(std::int64_t);
+constexpr int workspace_size = bins / sums_a_line * line_size;
 
 /// The bytes are `head` stray ones, then the aligned `body` of so many vectors, and then `tail` stray ones.
 Tensor count_share(const Tensor& bytes, const Tensor& head, const Tensor& body, const Tensor& vectors,
@@ -87,26 +89,22 @@ std::vector<Config> suiting_length(std::vector<Config> shares, const Arguments& 
 
 }  // namespace
 
-std::size_t histogram_workspace_bytes(const View& /*bytes*/) {
-  return sizeof(std::int64_t) * line_size * bins / sums_a_line;
-}
+std::size_t histogram_workspace_bytes(const View& /*bytes*/) { return workspace_size * sizeof(std::int64_t); }
 
 void histogram(const View& bytes, const View& counts, const Options& options) {
   histogram(bytes, counts, options, std::nullopt);
 }
 
 void histogram(const View& bytes, const View& counts, const Options& options, const Pin& pin) {
-  const std::size_t needed = histogram_workspace_bytes(bytes);
   require(bytes.dtype() == uint8, "histogram: the bytes must be uint8", bytes);
   require(counts.dtype() == int64 && counts.size() == bins, "histogram: the counts must be 256 of int64", counts);
-  require(!overlap(bytes, counts), "histogram: the counts must not overlap the bytes", counts);
-  require_on("histogram", {"the bytes", bytes}, {{"the counts", counts}});
+  require_on("histogram", {"the bytes", bytes}, {{"the counts", counts}, {"the workspace", options.workspace}});
+  require_apart("histogram", {{"the counts", counts}, {"the workspace", options.workspace}}, {{"the bytes", bytes}});
 
   std::optional<View> workspace;
   if (options.workspace.size() > 0) {
-    require(options.workspace.bytes() >= needed, "histogram: the workspace must have histogram_workspace_bytes",
-            options.workspace);
-    workspace = options.workspace.reinterpret(uint8).slice(0, static_cast<std::int64_t>(needed)).reinterpret(int64);
+    workspace =
+        Workspace("histogram", histogram_workspace_bytes(bytes), bytes.device(), options).take(int64, workspace_size);
   } else {
     clear_totals[1](counts, "stream"_a = options.stream);
   }

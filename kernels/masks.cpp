@@ -77,20 +77,9 @@ TL_KERNEL(paint_holes, Tensor masks, Tensor out, Tensor labels, Tensor sizes, Te
   replace(masks, out, pixels, in_hole, tl::where(at_corner, corner_value, beside));
 }
 
-void require_masks(const std::string& kernel, const View& masks) {
-  const auto must = [&](bool suits, const char* what) {
-    require(suits, (kernel + ": the masks must " + what).c_str(), masks);
-  };
-  const auto shape = masks.shape();
-  must(shape.size() == 2 || shape.size() == 3 || (shape.size() == 4 && shape[1] == 1),
-       "be [H, W], [B, H, W] or [B, 1, H, W]");
-  must(masks.dtype().is_int(), "be integers or booleans");
-  must(masks.size() <= INT32_MAX, "have fewer than 2^31 pixels");
-}
-
 /// Makes the checks of either function, and does the work if no pixel can change. Gives whether any can.
 bool prepare(const char* kernel, const View& masks, const View& out, std::int64_t max_area, const Options& options) {
-  require_masks(kernel, masks);
+  require_images(kernel, {"the masks", masks});
   require_like(kernel, {"out", out}, {"the masks", masks});
   if (max_area < 0) {
     throw Error(std::string(kernel) + ": max_area must not be negative, but got " + std::to_string(max_area));
@@ -152,7 +141,7 @@ Shape shape_of(const View& view) { return {view.shape().begin(), view.shape().en
 }  // namespace
 
 std::size_t fill_holes_workspace_bytes(const View& masks) {
-  require_masks("fill_holes", masks);
+  require_images("fill_holes", {"the masks", masks});
   const View zeros(nullptr, uint8, shape_of(masks), masks.device());
   return padded(zeros.size()) + padded(count_images(masks)) * masks.dtype().itemsize() + Components::bytes(zeros);
 }
@@ -180,7 +169,7 @@ void fill_holes(const View& masks, const View& out, std::int64_t max_area, const
 }
 
 std::size_t remove_specks_workspace_bytes(const View& masks) {
-  require_masks("remove_specks", masks);
+  require_images("remove_specks", {"the masks", masks});
   return Components::bytes(masks);
 }
 

@@ -33,8 +33,9 @@ std::size_t histogram_workspace_bytes(const View& bytes);
 void connected_components(const View& images, const View& labels, const View& sizes, const Options& options = {});
 std::size_t connected_components_workspace_bytes(const View& images);
 
-/// Copies `masks` to `out`, and fills each 8-connected region of at most `max_area` zeros with the value around it.
-/// The masks are what connected_components takes. `out` has their type and shape, and may be the very same array.
+/// Copies `masks` to `out`, and fills each 8-connected region of at most `max_area` zeros with a value beside it, or
+/// with 1 if it is a whole image. The masks are what connected_components takes. `out` has their type and shape, and
+/// may be the very same array.
 void fill_holes(const View& masks, const View& out, std::int64_t max_area, const Options& options = {});
 std::size_t fill_holes_workspace_bytes(const View& masks);
 

@@ -12,8 +12,8 @@ namespace tl = language;
 
 inline constexpr tl::AtomicOptions relaxed{.sem = "relaxed"};
 
-/// A node is a number. Its entry holds its parent, which is below it, or else, in a root, a number that is not. So a
-/// root is its tree's least node, entries only ever fall, and one that is out of date still names a node of its set.
+/// A node is a number. Its entry holds its parent, which is less, or else, in a root, any number that is not less. So a
+/// root is its tree's least node, a parent only ever falls, and one that is out of date is still in the node's set.
 ///
 /// Lanes part at each loop and each masked atomic, so there is one of each here, with several loads between.
 class Forest {
@@ -22,12 +22,13 @@ class Forest {
 
   /// It shortens the path on its way, and must not run beside `unite`.
   Tensor root_of(Tensor node) const {
-    Tensor below = node + 1;
-    TL_WHILE (node != below) {
+    Tensor is_climbing = true;
+    TL_WHILE (is_climbing) {
       const auto start = node;
-      below = climb(start, stride - 1);
-      node = climb(below, 1);
-      tl::atomic_min(entry(start), node, node != below, relaxed);
+      const auto child = climb(start, stride - 1);
+      node = climb(child, 1);
+      is_climbing = node != child;
+      tl::atomic_min(entry(start), node, is_climbing, relaxed);
     }
     return node;
   }

@@ -20,6 +20,7 @@ class Pieces {
 
   /// Gives each pixel minus its piece's label, and each piece's least pixel the piece's size.
   void write(const Tensor& labels, const Tensor& sizes) const {
+    // The forest has served, so each run's entry now takes what its pixels are to hold.
     for_each_run([&](const Tensor& run) {
       const auto entry = tl::load(forest_.entry(run));
       const auto index = tile_.index(tl::where(entry < run, entry, run));
@@ -91,8 +92,7 @@ class Pieces {
       const auto found = forest_.root_of(run);
       tl::atomic_min(forest_.entry(run), found, found != run, relaxed);
       add_size(found != root);
-      const auto length = tl::libdevice::ffs(((breaks >> 1 | 1U << 31) >> bit.to(uint32)).to(int32));
-      size = tl::where(found == root, size, 0) + length;
+      size = tl::where(found == root, size, 0) + distance_to_next(breaks, bit);
       root = found;
     });
     add_size(true);
@@ -102,7 +102,7 @@ class Pieces {
   Runs runs_;
   /// A word's entries are followed by a gap, so that runs below one another are in different banks.
   Tensor entries_ = tl::scratch({tile_.words, word_bits + 1}, int32);
-  Forest forest_{[this](const Tensor& run) { return entries_ + (run + (run >> 5)); }};
+  Forest forest_{[this](const Tensor& run) { return entries_ + (run + word_of(run)); }};
 };
 
 }  // namespace tegula::kernels

@@ -20,6 +20,13 @@ void for_each_bit(Tensor bits, const Visit& visit) {
   }
 }
 
+/// How far it is from a place to the next bit that is set in a uint32, or else to its end.
+inline Tensor distance_to_next(const Tensor& bits, const Tensor& place) {
+  return tl::libdevice::ffs(((bits >> 1 | 1U << 31) >> place.to(uint32)).to(int32));
+}
+
+inline Tensor word_of(const Tensor& pixel) { return pixel >> std::countr_zero<unsigned>(word_bits); }
+
 /// One program's part of the stacked images. Its pixels are numbered along its rows, and 32 of them make a word.
 class Tile {
  public:
@@ -80,7 +87,7 @@ class Runs {
     return tl::where(so_far != 0, word * word_bits + bit - tl::libdevice::clz(so_far),
                      tl::load(latest_ + word - 1, word > 0));
   }
-  Tensor at(const Tensor& pixel) const { return at(pixel >> 5, pixel & 31); }
+  Tensor at(const Tensor& pixel) const { return at(word_of(pixel), pixel & (word_bits - 1)); }
 
   /// Whether all pixels that are not zero are alike, as in a mask.
   const Tensor& has_one_value() const { return has_one_value_; }

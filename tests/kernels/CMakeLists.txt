@@ -7,6 +7,9 @@ target_link_libraries(tegula_kernel_inputs PUBLIC tegula_test_support)
 tegula_add_device_test(kernels
   components_test.cpp configs_test.cpp histogram_test.cpp masks_test.cpp plain_examples_test.cpp)
 target_link_libraries(kernels_test PRIVATE tegula_kernel_inputs)
+# Users' debug mode applies to these kernels too.
+tegula_register_device_test(kernels.debug kernels_test interpreter --gtest_filter=*OddSides*:*CountsAnyLength)
+set_property(TEST kernels.debug.interpreter APPEND PROPERTY ENVIRONMENT TEGULA_DEBUG=1)
 
 tegula_add_device_test(dot_kernels references.cpp rzlinear_test.cpp rzlinear_errors_test.cpp sol_attention_test.cpp
   BACKENDS interpreter gpu)

@@ -115,6 +115,30 @@ TEST(Components, AnImageOf16384By16384) {
   EXPECT_TRUE(is_exact(mixed_image(16384)));
 }
 
+TEST(Components, LabelsReachTwoToThe31) {
+  if (backend() != Backend::gpu) GTEST_SKIP() << "only on a GPU";
+  constexpr int side = 46340;  // the largest square
+  constexpr int rows = 300;
+  constexpr int skipped = (side - rows) * side;
+  const Images last_rows(rows, side, noise(50));
+  const Array tail(std::vector<std::uint8_t>(last_rows.pixels.begin(), last_rows.pixels.end()));
+  const Array image = Array::zeros(uint8, {side, side});
+  const auto end_of = [](const View& whole) {
+    return whole.reshape({whole.size()}).slice(skipped, whole.size() - skipped);
+  };
+  end_of(image).copy_from(tail);
+  const auto label_in_place = [&](const View& /*rows*/, const View& labels, const View& sizes) {
+    const Array all_labels(int32, {side, side});
+    const Array all_sizes(int32, {side, side});
+    kernels::connected_components(image, all_labels, all_sizes);
+    std::vector<int> found = end_of(all_labels).to_vector<int>();
+    for (int& label : found) label -= label != 0 ? skipped : 0;
+    labels.reshape({labels.size()}).copy_from(View(found));
+    sizes.reshape({sizes.size()}).copy_from(end_of(all_sizes));
+  };
+  EXPECT_TRUE(labels_as_flood_fill(label_in_place, last_rows));
+}
+
 TEST(Components, ImagesOfABatchDoNotJoin) {
   EXPECT_TRUE(is_exact({9, 33, {noise(90), noise(100), noise(100), noise(91)}}));
   for (const auto& [height, width] : {std::pair{141, 269}, {128, 256}}) {

@@ -37,7 +37,6 @@ TEST(Histogram, WorkspaceIsLeftReadyForTheNextCall) {
 
 TEST(Histogram, CountsEveryValueAndSkewedData) {
   const Array workspace = make_workspace();
-  // Either count overflows a counter of 16 bits in each of a few programs.
   const int count = backend() == Backend::emulator ? 500'009 : 5'000'011;
   for (const auto& [name, bytes] : hard_bytes(count + 32)) {
     EXPECT_TRUE(counts_as_host(with({}), bytes, 0, count)) << name;
@@ -107,7 +106,14 @@ TEST(Histogram, RefusesUnsuitableArrays) {
   EXPECT_TRUE(fails_with([&] { kernels::histogram(Array(int8, {8}), counts); }, {"uint8", "int8[8]"}));
   EXPECT_TRUE(fails_with([&] { kernels::histogram(bytes, Array(int32, {256})); }, {"256 of int64", "int32[256]"}));
   EXPECT_TRUE(fails_with([&] { kernels::histogram(counts.reinterpret(uint8), counts); }, {"overlap"}));
-  EXPECT_TRUE(fails_with([&] { kernels::histogram(bytes, counts, {.workspace = bytes}); }, {"workspace"}));
+  const Array room = Array::zeros(uint8, {16384});
+  const auto refuses = [&](const View& input, const View& output, const View& workspace, Words words) {
+    return fails_with([&] { kernels::histogram(input, output, {.workspace = workspace}); }, words);
+  };
+  EXPECT_TRUE(refuses(bytes, counts, room.slice(0, 4096), {"histogram: the workspace", "8192", "uint8[4096]"}));
+  EXPECT_TRUE(refuses(bytes, counts, room.slice(1, 8192), {"histogram: the workspace", "aligned"}));
+  EXPECT_TRUE(refuses(room, counts, room, {"the workspace must not overlap the bytes"}));
+  EXPECT_TRUE(refuses(bytes, room.slice(0, 2048).reinterpret(int64), room, {"must not overlap the workspace"}));
 }
 
 }  // namespace
