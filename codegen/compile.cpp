@@ -89,9 +89,11 @@ std::int64_t shared_memory_limit(int architecture) {
 void check_fits(const Lowered& lowered, int architecture) {
   const std::int64_t limit = shared_memory_limit(architecture);
   if (lowered.shared_bytes <= limit) return;
-  throw Unfit(message_at(lowered.function.location,
-                         sformat("{} needs {} bytes of shared memory, and sm_{} has {}. Use smaller blocks",
-                                 lowered.function.name, lowered.shared_bytes, architecture, limit)));
+  const bool has_scratch = ir::contains(lowered.function.body, [](const ir::Op& op) { return op.access.scratch; });
+  throw Unfit(message_at(
+      lowered.function.location,
+      sformat("{} needs {} bytes of shared memory, and sm_{} has {}. Use smaller blocks{}", lowered.function.name,
+              lowered.shared_bytes, architecture, limit, has_scratch ? " or less scratch memory" : "")));
 }
 
 }  // namespace tegula::codegen

@@ -1,5 +1,7 @@
 #include "codegen/lowering/votes.h"
 
+#include <llvm/ADT/SetVector.h>
+
 #include "dsl/ir/libdevice.h"
 
 namespace tegula::codegen {
@@ -124,15 +126,22 @@ Value lanes_beside(ThreadBuilder& b, bool above) {
 }
 
 bool holds_flags(const Function& function, ArrayRef<const Op*> definitions, Value block) {
-  const Op* op = definitions[block];
-  if (function.dtype(block).is_bool()) return true;
-  if (!op || !function.dtype(block).is_int()) return false;
-  const auto all_do = [&](ArrayRef<Value> operands) {
-    return llvm::all_of(operands, [&](Value operand) { return holds_flags(function, definitions, operand); });
-  };
-  if (op->opcode == Opcode::constant) return op->numbers[0] == 0 || op->numbers[0] == 1;
-  if (op->opcode == Opcode::select) return all_do(ArrayRef<Value>(op->operands).drop_front());
-  return (op->opcode == Opcode::cast || op->category() == Category::movement) && all_do(op->operands);
+  llvm::SetVector<Value> sources;
+  sources.insert(block);
+  for (std::size_t i = 0; i < sources.size(); ++i) {
+    const Op* op = definitions[sources[i]];
+    const DType dtype = function.dtype(sources[i]);
+    if (dtype.is_bool()) continue;
+    if (!op || !dtype.is_int()) return false;
+    if (op->opcode == Opcode::select) {
+      sources.insert(op->operands.begin() + 1, op->operands.end());
+    } else if (op->opcode == Opcode::cast || op->category() == Category::movement) {
+      sources.insert(op->operands.begin(), op->operands.end());
+    } else if (op->opcode != Opcode::constant || (op->numbers[0] != 0 && op->numbers[0] != 1)) {
+      return false;
+    }
+  }
+  return true;
 }
 
 }  // namespace tegula::codegen

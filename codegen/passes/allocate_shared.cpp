@@ -2,6 +2,9 @@
 
 #include <llvm/ADT/MapVector.h>
 
+#include <algorithm>
+#include <climits>
+
 #include "codegen/analysis/origins.h"
 #include "codegen/layout/shared_buffer.h"
 
@@ -16,10 +19,15 @@ constexpr std::int64_t unshared_bytes = 2048;
 
 struct Buffer : SharedBuffer {
   Op* op;
-  int first, last;  // in the order of the operations
+  int made, first, last;  // in the order of the operations. It is live from its first access to its last
 
   std::int64_t aligned(std::int64_t place) const { return (place + alignment - 1) / alignment * alignment; }
   std::int64_t end() const { return offset + bytes; }
+
+  void cover(int from, int to) {
+    first = std::min(first, from);
+    last = to;
+  }
 };
 
 using Buffers = llvm::MapVector<Value, Buffer>;
@@ -27,14 +35,14 @@ using Buffers = llvm::MapVector<Value, Buffer>;
 void find_lifetimes(const Function& function, Region& region, const Origins& origins, Buffers& buffers, int& now) {
   for (Op& op : region.ops) {
     const int start = ++now;
-    if (op.opcode == Opcode::shared_buffer) buffers[op.result()] = {SharedBuffer::from(op), &op, now, now};
+    if (op.opcode == Opcode::shared_buffer) buffers[op.result()] = {SharedBuffer::from(op), &op, now, INT_MAX, now};
     for (const Reach& reach : reaches(function, origins, op)) {
-      if (reach.shared) buffers[reach.origin].last = now;
+      if (reach.shared) buffers[reach.origin].cover(now, now);
     }
     for (Region& inner : op.regions) find_lifetimes(function, inner, origins, buffers, now);
     if (!op.is_loop()) continue;
     for (auto& [value, buffer] : buffers) {
-      if (buffer.first < start && buffer.last > start) buffer.last = now;
+      if (buffer.made < start && buffer.last > start) buffer.cover(start, now);
     }
   }
 }
@@ -57,6 +65,7 @@ std::int64_t allocate_shared(Function& function) {
     }
   }
 
+  std::ranges::stable_sort(others, {}, &Buffer::first);
   std::vector<const Buffer*> live;  // by offset
   for (Buffer* buffer : others) {
     llvm::erase_if(live, [&](const Buffer* other) { return other->last < buffer->first; });

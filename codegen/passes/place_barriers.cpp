@@ -17,7 +17,7 @@ struct Touch {
   Opcode opcode;
   bool shared;
   std::int64_t begin, end;  // a shared buffer's bytes
-  bool commutes;            // with atomics of its own kind, since nobody reads its result
+  std::string commutes;     // if nobody reads an atomic's result: the type in which it commutes with its own opcode
   bool whole_program;
   int territory, territory_depth;
 
@@ -29,7 +29,8 @@ using Touches = std::set<Touch>;
 bool conflict(const Touch& a, const Touch& b) {
   if (a.shared != b.shared) return false;
   if (a.whole_program || b.whole_program) return a.whole_program != b.whole_program;  // both are the first thread's
-  if (a.opcode == b.opcode && (a.opcode == Opcode::load || (a.commutes && b.commutes))) return false;
+  if (a.opcode == b.opcode && (a.opcode == Opcode::load || (!a.commutes.empty() && a.commutes == b.commutes)))
+    return false;
   if (a.origin == b.origin) return a.territory == 0 || a.territory != b.territory;
   return a.shared ? a.begin < b.end && b.begin < a.end : a.origin == unknown_origin || b.origin == unknown_origin;
 }
@@ -114,8 +115,8 @@ class Placer {
   }
 
   Touches touches(const Op& op) const {
-    const bool commutes = op.is_atomic() && op.opcode != Opcode::atomic_xchg && op.opcode != Opcode::atomic_cas &&
-                          uses_[op.result()] == 0;
+    const bool combines = op.is_atomic() && op.opcode != Opcode::atomic_xchg && op.opcode != Opcode::atomic_cas;
+    const std::string commutes = combines && uses_[op.result()] == 0 ? to_string(function_.dtype(op.result())) : "";
     Touches all;
     for (const auto& [origin, opcode, shared] : reaches(function_, origins_, op)) {
       const SharedBuffer buffer = buffers_.lookup(origin);

@@ -39,14 +39,16 @@ bool is_forbidden(std::string_view name, const ir::Op& op) {
 void check_body(std::string_view name, const ir::Region& body) {
   ir::walk(body, [&](const ir::Op& op) {
     const auto is_block = [](Value value) { return !type_of(value).is_scalar(); };
-    const bool forbidden = is_forbidden(name, op);
-    if (forbidden || llvm::any_of(op.operands, is_block) || llvm::any_of(op.results, is_block)) {
-      const std::string_view what = op.opcode == Opcode::stop   ? "device_assert"
-                                    : op.opcode == Opcode::each ? map_name
-                                                                : to_string(op.opcode);
-      throw Error(message_at(op.location,
-                             sformat("the function given to {} may only {} on scalars, but it has {} {}", name,
-                                     name == map_name ? "work" : "compute", forbidden ? "a" : "a block in a", what)));
+    const std::string_view what = op.opcode == Opcode::stop      ? "device_assert"
+                                  : op.opcode == Opcode::barrier ? "debug_barrier"
+                                  : op.opcode == Opcode::each    ? map_name
+                                                                 : to_string(op.opcode);
+    const auto fail = [&](std::string_view fault) {
+      throw Error(message_at(op.location, sformat("the function given to {} {} {}", name, fault, what)));
+    };
+    if (is_forbidden(name, op)) fail(name == map_name ? "cannot hold" : "may only compute on scalars, but it has a");
+    if (llvm::any_of(op.operands, is_block) || llvm::any_of(op.results, is_block)) {
+      fail(sformat("may only {} on scalars, but it has a block in a", name == map_name ? "work" : "compute"));
     }
   });
 }
@@ -173,9 +175,8 @@ std::vector<Tensor> map(std::span<const Tensor> blocks, const Combine& function,
   op.regions.push_back(checked(name, trace_body(name, op.operands, function)));
 
   const ir::Values& yields = op.regions[0].yields;
-  if (yields.empty() && !ir::contains(op.regions[0], [](const ir::Op& inner) { return !inner.is_pure(); })) {
-    refuse("the function given to {} gives nothing and does nothing", name);
-  }
+  // Outside debug mode, a function that only asserts is empty.
+  if (yields.empty() && !ir::contains(op.regions[0], [](const ir::Op& inner) { return !inner.is_pure(); })) return {};
   if (yields.size() % pack != 0) {
     refuse("the function given to {} must give {} scalars for each result, but gives {} in all", name, pack,
            yields.size());

@@ -49,7 +49,7 @@ void Crowd::lay_out(const Region& region) {
 Crowd::State Crowd::run(Perform perform) {
   state_ = State::finished;
   iterations_left_ = iterations_per_turn;
-  for (const auto& [head, elements] : std::exchange(set_aside_, {})) send(elements, head);
+  for (const auto& [head, elements] : std::exchange(set_aside_, {})) resume(elements, head);
   for (std::size_t at = 0; steps_[at].op;) {
     Step& step = steps_[at];
     llvm::append_range(present_, step.queue);
@@ -67,6 +67,13 @@ Crowd::State Crowd::run(Perform perform) {
   }
   present_.clear();
   return state_;
+}
+
+void Crowd::resume(const std::vector<int>& elements, std::size_t head) {
+  send(elements, head);
+  for (Step& step : llvm::drop_begin(steps_, head)) {
+    if (step.ending && step.op->is_loop() && step.target < head) step.was_interrupted = true;
+  }
 }
 
 std::size_t Crowd::begin(std::size_t at) {
@@ -116,7 +123,7 @@ std::size_t Crowd::repeat(std::size_t at) {
     const auto same = [&](Value a, Value b) {
       return llvm::all_of(present_, [&](int i) { return frame_[a][i] == frame_[b][i]; });
     };
-    idle = steps_[head].writes == writes_ &&
+    idle = !std::exchange(steps_[at].was_interrupted, false) && steps_[head].writes == writes_ &&
            std::equal(loop.results.begin(), loop.results.end(), loop.carried().begin(), same);
   }
   if (present_.empty()) return at + 1;

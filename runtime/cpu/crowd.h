@@ -36,9 +36,12 @@ class Crowd {
     std::vector<int> queue{};
     /// How many writes there had been when elements last came by.
     std::int64_t writes = 0;
+    /// At a loop's end: some elements began this iteration in an earlier turn, so what it wrote is not known.
+    bool was_interrupted = false;
   };
 
   void lay_out(const ir::Region& region);
+  void resume(const std::vector<int>& elements, std::size_t head);
   /// Each gives the step that the elements that are left take next.
   std::size_t begin(std::size_t at);
   std::size_t end(std::size_t at);

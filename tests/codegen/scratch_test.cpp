@@ -44,6 +44,25 @@ TEST(ScratchMemory, IsReusedAfterItsLastAccessAndDroppedIfItHasNone) {
   EXPECT_EQ(code.shared_bytes, 512 * 4);
 }
 
+TEST(ScratchMemory, TakesNoRoomBeforeItsFirstAccessUnlessALoopComesBack) {
+  const auto bytes = [](bool in_loop) {
+    const auto body = [&](auto p, auto q, auto n) {
+      const Tensor tables[] = {tl::scratch({512}, float32), tl::scratch({512}, float32)};
+      const auto use_each = [&] {
+        for (const Tensor& table : tables) {
+          tl::store(all_of(table), tl::load(all_of(p)));
+          tl::atomic_add(q, tl::load(table + n));
+        }
+      };
+      if (!in_loop) return use_each();
+      for ([[maybe_unused]] auto step : tl::range(n)) use_each();
+    };
+    return lowered(body).shared_bytes;
+  };
+  EXPECT_EQ(bytes(false), 512 * 4);
+  EXPECT_EQ(bytes(true), 2 * 512 * 4);
+}
+
 TEST(Elements, LoopWithNoBarrierOrShuffle) {
   for (const int size : {8, 512}) {
     const auto climb = [&](auto p, auto, auto) {
@@ -78,6 +97,13 @@ TEST(WithinAWarp, IntegersTakeReduxAndFlagsTakeVotesAndBallots) {
   EXPECT_TRUE(uses_only(Opcode::ballot, 8, [&](auto x) { return tl::reduce_or(x > 0, 1, kept); }));
   EXPECT_TRUE(uses_only(Opcode::ballot, 8, [&](auto x) { return tl::sum(x > 0, 1, {.keep_dims = true}); }));
   EXPECT_TRUE(uses_only(Opcode::ballot, 32, [&](auto x) { return tl::cumsum(tl::where(x > 0, 1, 0), 1); }));
+  EXPECT_TRUE(uses_only(Opcode::ballot, 32, [&](auto x) {
+    std::pair flags(tl::where(x > 0, 1, 0), tl::where(x > 1, 1, 0));
+    for (int k = 2; k < 60; ++k) {  // 2^58 paths
+      flags = {tl::where(x == k, flags.first, flags.second), tl::where(x == k, flags.second, flags.first)};
+    }
+    return tl::cumsum(flags.first, 1);
+  }));
   EXPECT_FALSE(uses_only(Opcode::ballot, 32, [&](auto x) { return tl::cumsum(x, 1); }));
 }
 

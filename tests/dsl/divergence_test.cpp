@@ -104,6 +104,19 @@ TEST_P(Divergence, ElementsTakeTurnsAtALock) {
   });
 }
 
+TEST_P(Divergence, ALongInnerLoopIsNoDeadlock) {
+  run([] {
+    const Tensor counts = memory(filled(int32, {4}, 0), filled(int32, {4}, 3));
+    const auto count_up = [](const Tensor& count) {
+      TL_WHILE (tl::load(count) < 3) {
+        tl::store(count, tl::load(count) + 1);
+        for ([[maybe_unused]] auto step : tl::range(1500)) tl::load(count);
+      }
+    };
+    tl::map_elementwise(count_up, counts + tl::arange(0, 4));
+  });
+}
+
 TEST(DivergenceOfPrograms, AnElementMayWaitForAnotherProgram) {
   run({.grid = 3, .warps = 1}, [] {
     const Tensor turns = memory(filled(int32, {32}, 2), filled(int32, {32}, -1));
@@ -127,6 +140,16 @@ TL_KERNEL(chase, Tensor next) {
 TL_KERNEL(stride_far, Tensor x, Tensor stride) {
   const Tensor offsets = at_fault(tl::arange(0, 2)) * stride * 4;
   tl::map_elementwise([&](auto offset) { tl::store(x + offset, 1); }, offsets);
+}
+
+TL_KERNEL(only_assert, Tensor limit) {
+  tl::map_elementwise([&](auto i) { tl::device_assert(i < limit, "too far"); }, tl::arange(0, 4));
+}
+
+TEST(DivergenceChecks, AFunctionMayOnlyAssert) {
+  const auto launch = [](bool debug) { only_assert[1](2, "debug"_a = debug, "device"_a = Device::cpu()); };
+  EXPECT_NO_THROW(launch(false));
+  EXPECT_TRUE(fails_with([&] { launch(true); }, {"too far"}));
 }
 
 TEST(DivergenceChecks, TheInterpreterNamesTheElementAndTheLine) {

@@ -65,6 +65,20 @@ TEST_P(Scratch, TakesEveryAtomic) {
   });
 }
 
+TEST_P(Scratch, AtomicsOfAnotherTypeWaitTheirTurn) {
+  run([] {
+    const Tensor i = tl::arange(0, length);
+    const Block fives = filled(float32, {length}, 5);
+    // A float minimum ends in an unsigned maximum, and a float maximum starts with a signed one.
+    for (const Tensor& table : {tl::scratch({length}, float32), output(fives)}) {
+      tl::store(table + i, 0.0);
+      tl::atomic_min(table + i, -1.0 - i);
+      tl::atomic_max(table + (length - 1 - i), given(fives));
+      expect(tl::load(table + i), fives);
+    }
+  });
+}
+
 TEST_P(Scratch, LastsAcrossIterationsWhileOtherBuffersComeAndGo) {
   run([] {
     const Tensor i = tl::arange(0, length);
@@ -189,7 +203,7 @@ TEST(ScratchChecks, MistakesAreNamed) {
   hoard[1](out, 14000);
   EXPECT_TRUE(holds(out, {int32, {5}}));
   if (backend() == Backend::interpreter) return;
-  EXPECT_TRUE(fails_with([&] { hoard[1](out, 100000); }, {"400000 bytes of shared memory"}));
+  EXPECT_TRUE(fails_with([&] { hoard[1](out, 100000); }, {"400000 bytes of shared memory", "less scratch"}));
 }
 
 }  // namespace

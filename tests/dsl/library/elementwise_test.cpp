@@ -49,9 +49,8 @@ TEST(MapElementwise, WhatNeedsTheWholeProgramIsRefused) {
   EXPECT_TRUE(refused({"map_elementwise", "barrier"}, mapping([](auto) { mark_fault(), tl::debug_barrier(); })));
   EXPECT_TRUE(refused({"map_elementwise", "return"}, mapping([](auto) { mark_fault(), tl::return_(); })));
   EXPECT_TRUE(refused({"map_elementwise", "block"}, mapping([](auto) { return tl::sum(tl::arange(0, at_fault(2))); })));
-  EXPECT_TRUE(refused({"has a map_elementwise"},
+  EXPECT_TRUE(refused({"cannot hold map_elementwise"},
                       mapping([](auto x) { return tl::map_elementwise(std::negate(), at_fault(x)); })));
-  EXPECT_TRUE(refused({"does nothing"}, [] { tl::map_elementwise([](auto) {}, at_fault(tl::arange(0, 2))); }));
   EXPECT_TRUE(refused({"map_elementwise", "2 scalars for each result"}, [] {
     tl::map_elementwise<2>([](auto a, auto b) { return a + b; }, at_fault(tl::arange(0, 2)));
   }));
