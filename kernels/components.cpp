@@ -71,11 +71,17 @@ TL_KERNEL(spread, Tensor labels, Tensor sizes, Tensor pixels, int BLOCK) {
 }
 
 /// The tuner does not time the seams, so it is offered narrow tiles for narrow images only.
-std::vector<Config> suiting_width(std::vector<Config> tiles, const Arguments& arguments) {
-  const auto is_narrow = [](std::int64_t columns) { return columns <= 64; };
-  std::erase_if(
-      tiles, [&](const Config& tile) { return is_narrow(tile["COLUMNS"].as<int>()) != is_narrow(arguments["width"]); });
-  return tiles;
+const Kernel& tiler_for(int width) {
+  constexpr int most_narrow = 64;
+  const auto tuned = [](bool narrow) {
+    std::vector<Config> tiles = components_configs();
+    std::erase_if(tiles, [&](const Config& tile) { return (tile["COLUMNS"].as<int>() <= most_narrow) != narrow; });
+    return label_tiles.do_not_specialize({"rows", "height"})
+        .autotune({.configs = tiles, .key = {"width"}, .bucketed = {"rows"}});
+  };
+  static const Kernel narrow = tuned(true);
+  static const Kernel wide = tuned(false);
+  return width <= most_narrow ? narrow : wide;
 }
 
 }  // namespace
@@ -105,10 +111,7 @@ void connected_components(const View& images, const View& labels, const View& si
   const int rows = pixels / width;
   const NamedArgument stream = "stream"_a = options.stream;
 
-  static const Kernel tuned =
-      label_tiles.do_not_specialize({"rows", "height"})
-          .autotune({.configs = components_configs(), .key = {"width"}, .prune = suiting_width, .bucketed = {"rows"}});
-  const Kernel tiled = pinned(tuned, pin);
+  const Kernel tiled = pinned(tiler_for(width), pin);
   const auto grid = [&](const Arguments& a) { return tl::cdiv(rows, a["ROWS"]) * tl::cdiv(width, a["COLUMNS"]); };
   const Config& tile = tiled[grid](images, labels, sizes, rows, height, width, stream);
 

@@ -82,9 +82,11 @@ TL_KERNEL(count_bytes, Tensor bytes, Tensor head, Tensor body, Tensor vectors, T
 TL_KERNEL(clear_totals, Tensor totals) { tl::store(totals + tl::arange(0, bins), 0); }
 
 /// Large blocks pay only on long inputs, and a short launch is too short for the tuner to see that.
-std::vector<Config> suiting_length(std::vector<Config> shares, const Arguments& arguments) {
-  if (arguments["vectors"] <= (32 << 20) / vector_bytes) shares.resize(1);
-  return shares;
+const Kernel& counter_for(const View& bytes) {
+  static const Kernel any = count_bytes.do_not_specialize({"bytes", "head", "vectors", "tail"});
+  static const Kernel fixed = any.autotune({.configs = {histogram_configs().front()}});
+  static const Kernel tuned = any.autotune({.configs = histogram_configs(), .bucketed = {"vectors"}});
+  return bytes.size() <= 32 << 20 ? fixed : tuned;
 }
 
 }  // namespace
@@ -117,11 +119,8 @@ void histogram(const View& bytes, const View& counts, const Options& options, co
     const std::int64_t processors = bytes.device().properties().processors;
     return std::max(std::min(tl::cdiv(vectors, a["BLOCK"]), processors), bytes.size() / most_bytes_a_program + 1);
   };
-  static const Kernel tuned =
-      count_bytes.do_not_specialize({"bytes", "head", "vectors", "tail"})
-          .autotune({.configs = histogram_configs(), .prune = suiting_length, .bucketed = {"vectors"}});
-  pinned(tuned, pin)[grid](bytes, head, body, vectors, body.size() % vector_bytes, counts, workspace,
-                           "stream"_a = options.stream);
+  pinned(counter_for(bytes), pin)[grid](bytes, head, body, vectors, body.size() % vector_bytes, counts, workspace,
+                                        "stream"_a = options.stream);
 }
 
 }  // namespace tegula::kernels

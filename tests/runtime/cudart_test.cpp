@@ -176,12 +176,14 @@ Array filled(float value, const Shape& shape) {
 }
 
 TEST_F(CudaRuntime, TheShippedKernelsAreCapturedAfterAWarmUp) {
-  const Array bytes(counting<std::uint8_t>(256 * 300)), counts(int64, {256});
+  // These are large enough for each kernel to have configs to choose among.
+  const Array bytes(counting<std::uint8_t>(256 * 140000)), counts(int64, {256});
   const std::vector<std::uint8_t> pixels = {1, 1, 0, 2,  //
                                             0, 0, 1, 2};
   const Array mask(View(pixels).reshape({2, 4})), labels(int32, {2, 4}), sizes(int32, {2, 4});
   const Array cleaned(uint8, {2, 4});
-  const Array x = filled(1, {16, 64}), table = filled(0.5, {4096}), y(float32, {16, 128});
+  const Array row(std::vector<std::uint8_t>(80, 1)), row_labels(int32, {80}), row_sizes(int32, {80});
+  const Array x = filled(1, {64, 64}), table = filled(0.5, {4096}), y(float32, {64, 128});
   const Array qk = filled(0.25, {1, 1, 200, 128}), v = filled(4, {1, 1, 200, 128}), out(float32, {1, 200, 1, 128});
 
   const OwnedStream stream = make_stream();
@@ -193,9 +195,10 @@ TEST_F(CudaRuntime, TheShippedKernelsAreCapturedAfterAWarmUp) {
   const auto launches = [&] {
     kernels::histogram(bytes, counts, {stream.get(), for_histogram});
     kernels::connected_components(mask, labels, sizes, {stream.get(), for_components});
+    kernels::connected_components(row.reshape({1, 80}), row_labels, row_sizes, {stream.get()});
     kernels::fill_holes(mask, cleaned, 3, {stream.get(), for_cleaning});
     kernels::remove_specks(cleaned, cleaned, 2, {stream.get(), for_cleaning});
-    kernels::rzlinear({}, x, table, std::nullopt, y, {stream.get()});
+    kernels::rzlinear({.tf32 = true}, x, table, std::nullopt, y, {stream.get()});
     kernels::sol_attention({}, qk, qk, v, out, {stream.get(), for_attention});
   };
   warm_up(launches);
@@ -206,13 +209,14 @@ TEST_F(CudaRuntime, TheShippedKernelsAreCapturedAfterAWarmUp) {
   const Graph graph(stream.get(), launches);
   EXPECT_EQ(compiles, 0);
   for (int replay = 0; replay < 2; ++replay) {
-    for (const Array& result : {counts, labels, sizes, cleaned, y, out}) {
+    for (const Array& result : {counts, labels, sizes, row_sizes, cleaned, y, out}) {
       check(cudaMemsetAsync(result.data(), 0xFF, result.bytes(), stream.get()));
     }
     graph.replay();
-    EXPECT_THAT(counts.to_vector<std::int64_t>(), Each(300));
+    EXPECT_THAT(counts.to_vector<std::int64_t>(), Each(140000));
     EXPECT_THAT(labels.to_vector<int>(), ElementsAre(1, 1, 0, 4, 0, 0, 1, 4));
     EXPECT_THAT(sizes.to_vector<int>(), ElementsAre(3, 3, 0, 2, 0, 0, 3, 2));
+    EXPECT_THAT(row_sizes.to_vector<int>(), Each(80));
     EXPECT_THAT(cleaned.to_vector<std::uint8_t>(), ElementsAre(1, 1, 1, 0, 1, 1, 1, 0));
     EXPECT_THAT(y.to_vector<float>(), Each(64 * 0.5F));
     EXPECT_THAT(out.to_vector<float>(), Each(testing::FloatNear(4, 0x1p-5)));  // a mean of fours, with bf16's error
