@@ -18,12 +18,8 @@ struct SeamPixels {
 
 class Seams {
  public:
-  Seams(Tensor rows, Tensor height, Tensor width, int ROWS, int COLUMNS)
-      : rows_(std::move(rows)),
-        height_(std::move(height)),
-        width_(std::move(width)),
-        tile_rows_(ROWS),
-        tile_columns_(COLUMNS) {}
+  Seams(const Tensor& rows, const Tensor& height, const Tensor& width, int ROWS, int COLUMNS)
+      : rows_(rows), height_(height), width_(width), tile_rows_(ROWS), tile_columns_(COLUMNS) {}
 
   /// Calls `link` on this program's share of the pairs of flat indices that touch across a seam. It leaves out those
   /// that others imply.

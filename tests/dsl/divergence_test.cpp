@@ -91,7 +91,7 @@ TEST_P(Divergence, ElementsTakeTurnsAtALock) {
   run([] {
     const Tensor own = tl::scratch({2}, int32);
     tl::store(own + tl::arange(0, 2), 0);
-    for (const Tensor& lock : {own, memory({int32, {0, 0}}, {int32, {0, 64 * 63 / 2}})}) {
+    for (const Tensor& lock : {own, memory({int32, {0, 0}}, {int32, {0, 32 * 63}})}) {
       const auto add = [&](const Tensor& x) {
         TL_WHILE (tl::atomic_cas(lock, 0, 1) != 0) {
         }
@@ -99,7 +99,7 @@ TEST_P(Divergence, ElementsTakeTurnsAtALock) {
         tl::atomic_xchg(lock, 0);
       };
       tl::map_elementwise(add, tl::arange(0, 64));
-      expect(tl::load(lock + 1), scalar_of(int32, 64 * 63 / 2));
+      expect(tl::load(lock + 1), scalar_of(int32, 32 * 63));
     }
   });
 }
