@@ -58,7 +58,8 @@ TEST_F(MpiHistogram, FourRanksCountTheirSharesAndFillOneCache) {
   EXPECT_THAT(messages, HasSubstr(on_cpu ? "rank 0: 10001 bytes on cpu" : "rank 0: 10001 bytes on cuda:0"));
   EXPECT_THAT(messages, HasSubstr(on_cpu ? "rank 3: 10000 bytes on cpu" : "rank 3: 10000 bytes on cuda:"));
   if (on_cpu) return;
-  EXPECT_THAT(shell("tegula cache").out, testing::ContainsRegex("\ncount_bytes +sm_[0-9]+ +[0-9]+ +1\n"));
+  // One variant between them. So few bytes need no tuning.
+  EXPECT_THAT(shell("tegula cache").out, testing::ContainsRegex("\ncount_bytes +sm_[0-9]+ +1 +0\n"));
   const test::ScopedEnvironment from_the_cache("TEGULA_NO_COMPILE", "1");
   expect_counts(counts);
 }
