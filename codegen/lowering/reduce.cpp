@@ -50,7 +50,7 @@ Values fold_lanes(ThreadBuilder& b, const Values& blocks, int bit, Region functi
 }  // namespace
 
 Values lower_reduce(ThreadBuilder& b, Values blocks, Layout layout, const LinearMap& axis, Combiner combiner) {
-  std::optional<Tally> tally = Tally::of(b, combiner.copy(), combiner.of_flags);
+  std::optional<Tally> tally = Tally::of(b, combiner);
   const auto fold_within_warps = [&] {
     for (const std::uint32_t bit : axis) {
       if (const int held = position(layout.registers, bit); held >= 0) {

@@ -14,7 +14,7 @@ namespace {
 class Scanner {
  public:
   Scanner(ThreadBuilder& b, Combiner combiner, bool reverse)
-      : b_(b), combiner_(combiner), reverse_(reverse), tally_(Tally::of(b, combiner.copy(), combiner.of_flags)) {}
+      : b_(b), combiner_(combiner), reverse_(reverse), tally_(Tally::of(b, combiner)) {}
 
   /// For each element, the combination of all those before it along these bits. The first gets some other element.
   Values exclusive(const Values& blocks, const Layout& layout, Bits bits) {
@@ -90,10 +90,7 @@ class Scanner {
 
     // Places count from 0 to `last` within a group, in the scan's direction.
     const std::uint32_t last = (1U << group.size()) - 1;
-    const auto with = [&](Opcode opcode, Value x, std::uint32_t n) {
-      return b_.compute(opcode, {x, b_.constant(int32, n)});
-    };
-    const auto mirrored = [&](Value x) { return with(Opcode::bit_xor, x, reverse_ ? last : 0); };
+    const auto mirrored = [&](Value x) { return b_.with(Opcode::bit_xor, x, reverse_ ? last : 0); };
     const Value place = mirrored(b_.index({}, invert(lane_of_place, lane_bits)));
     const auto read = [&](Value at) {
       const Value lane = b_.compute(Opcode::add, {b_.index({}, first_lane), b_.linear(mirrored(at), lane_of_place)});
@@ -103,10 +100,10 @@ class Scanner {
     // Each round joins scanned halves: the second half's elements take in the first half's last.
     for (std::size_t round = 0; round < group.size(); ++round) {
       const std::uint32_t half = 1U << round;
-      const Value end_of_first = with(Opcode::bit_or, with(Opcode::bit_and, place, last & ~half), half - 1);
+      const Value end_of_first = b_.with(Opcode::bit_or, b_.with(Opcode::bit_and, place, last & ~half), half - 1);
       blocks = preceded(read(end_of_first), blocks, layout, group[round]);
     }
-    return {read(with(Opcode::bit_and, with(Opcode::sub, place, 1), last)), read(b_.constant(int32, last))};
+    return {read(b_.with(Opcode::bit_and, b_.with(Opcode::sub, place, 1), last)), read(b_.constant(int32, last))};
   }
 
   /// `later`, but `first` for the elements that come first along these bits.

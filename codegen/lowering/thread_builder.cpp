@@ -76,16 +76,17 @@ void ThreadBuilder::define_warp_group() {
   warp_group_ = make(Opcode::shuffle, {own, constant(int32, 0)}, {int32});
 }
 
+Value ThreadBuilder::masked_thread(std::uint32_t bits) {
+  return with(Opcode::bit_and, make(Opcode::thread_id, {}, {int32}), bits);
+}
+
 Value ThreadBuilder::thread_has(int bit, Value like) {
-  const Value masked = compute(Opcode::bit_and, {make(Opcode::thread_id, {}, {int32}), constant(int32, 1U << bit)});
-  return splat(compute(Opcode::ne, {masked, constant(int32, 0)}), like);
+  return splat(with(Opcode::ne, masked_thread(1U << bit), 0), like);
 }
 
 Value ThreadBuilder::owned(Value mask, const Layout& layout) {
   if (layout.replicated() == 0) return mask;
-  const Value copy =
-      compute(Opcode::bit_and, {make(Opcode::thread_id, {}, {int32}), constant(int32, layout.replicated())});
-  return compute(Opcode::bit_and, {mask, splat(compute(Opcode::eq, {copy, constant(int32, 0)}), mask)});
+  return compute(Opcode::bit_and, {mask, splat(with(Opcode::eq, masked_thread(layout.replicated()), 0), mask)});
 }
 
 Values ThreadBuilder::in_owners(const Layout& layout, llvm::function_ref<Values()> build) {

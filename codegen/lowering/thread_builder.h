@@ -43,6 +43,10 @@ class ThreadBuilder : public ir::Builder {
   /// A scalar in as many registers as `like` has.
   ir::Value splat(ir::Value scalar, ir::Value like) { return pick(scalar, LinearMap(register_bits(like))); }
   ir::Value filled(DType dtype, ir::Cell cell, ir::Value like) { return splat(constant(dtype, cell), like); }
+  /// An operation on each register of x and a number.
+  ir::Value with(ir::Opcode opcode, ir::Value x, ir::Cell number) {
+    return compute(opcode, {x, filled(type(x).dtype, number, x)});
+  }
   /// The registers of x in which one bit of the register's number is clear, or set.
   ir::Value half(ir::Value x, int bit, bool set);
   /// The opposite: each register of x twice, with a new bit in the register's number.
@@ -61,6 +65,8 @@ class ThreadBuilder : public ir::Builder {
   /// Works out the warp group's number, at the top of a function, in a way that puts it in a uniform register.
   void define_warp_group();
   ir::Value warp_group() const { return warp_group_; }
+  /// Only these bits of the thread's number, as an int32.
+  ir::Value masked_thread(std::uint32_t bits);
   /// Whether this bit of the thread's number is set, in as many registers as `like` has.
   ir::Value thread_has(int bit, ir::Value like);
   /// The mask, and false in the threads that hold only copies.

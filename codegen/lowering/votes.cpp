@@ -14,13 +14,7 @@ constexpr std::uint32_t all_lane_bits = (1U << lane_bits) - 1;
 /// A redux takes about as long as two shuffles.
 constexpr int least_redux_bits = 3;
 
-Value with(ThreadBuilder& b, Opcode opcode, Value x, Cell number) {
-  return b.compute(opcode, {x, b.filled(b.type(x).dtype, number, x)});
-}
-
-Value lane_bits_of_thread(ThreadBuilder& b, std::uint32_t bits) {
-  return b.bitcast(with(b, Opcode::bit_and, b.make(Opcode::thread_id, {}, {int32}), bits), uint32);
-}
+Value lane_bits_of_thread(ThreadBuilder& b, std::uint32_t bits) { return b.bitcast(b.masked_thread(bits), uint32); }
 
 Value count_ones(ThreadBuilder& b, Value words) {
   const ArrayRef<Overload> all = libdevice_overloads();
@@ -30,13 +24,14 @@ Value count_ones(ThreadBuilder& b, Value words) {
 
 }  // namespace
 
-std::optional<Tally> Tally::of(const ThreadBuilder& b, const Region& function, bool of_flags) {
+std::optional<Tally> Tally::of(const ThreadBuilder& b, Combiner combiner) {
+  const Region function = combiner.copy();
   if (function.ops.size() != 1 || function.yields.size() != 1) return std::nullopt;
   const Op& op = function.ops[0];
   const DType dtype = b.type(function.yields[0]).dtype;
   if (!dtype.is_int() || op.results != function.yields || !std::ranges::is_permutation(op.operands, function.arguments))
     return std::nullopt;
-  of_flags = of_flags || dtype.is_bool();
+  const bool of_flags = combiner.of_flags || dtype.is_bool();
   const int bits = of_flags ? 1 : dtype.primitive_bitwidth();
   switch (op.opcode) {
     case Opcode::add: return Tally(dtype.is_bool() ? Opcode::bit_xor : Opcode::add, dtype, bits);
@@ -54,21 +49,21 @@ bool Tally::polls(int lane_bits_combined) const { return bits_ < lane_bits_combi
 Value Tally::poll(ThreadBuilder& b, Value x, Value lanes) const {
   lanes = b.splat(lanes, x);
   const auto ballot = [&](int bit) {
-    const Value flag = b.cast(bits_ == 1 ? x : with(b, Opcode::bit_and, x, 1U << bit), int1);
+    const Value flag = b.cast(bits_ == 1 ? x : b.with(Opcode::bit_and, x, 1U << bit), int1);
     return b.compute(Opcode::bit_and, {b.make(Opcode::ballot, flag, b.type(lanes)), lanes});
   };
   if (opcode_ == Opcode::bit_or) return b.cast(b.cast(ballot(0), int1), dtype_);
   if (opcode_ == Opcode::bit_and) return b.cast(b.compute(Opcode::eq, {ballot(0), lanes}), dtype_);
   Value sum = count_ones(b, ballot(0));
   for (int bit = 1; bit < bits_; ++bit) {
-    sum = b.compute(Opcode::add, {sum, with(b, Opcode::shl, count_ones(b, ballot(bit)), bit)});
+    sum = b.compute(Opcode::add, {sum, b.with(Opcode::shl, count_ones(b, ballot(bit)), bit)});
   }
-  return b.cast(opcode_ == Opcode::bit_xor ? with(b, Opcode::bit_and, sum, 1) : sum, dtype_);
+  return b.cast(opcode_ == Opcode::bit_xor ? b.with(Opcode::bit_and, sum, 1) : sum, dtype_);
 }
 
 Value Tally::vote(ThreadBuilder& b, Value x, bool whole_program) const {
   const auto flipped = [&](Value flags) {
-    return opcode_ == Opcode::bit_or ? flags : with(b, Opcode::bit_xor, flags, 1);
+    return opcode_ == Opcode::bit_or ? flags : b.with(Opcode::bit_xor, flags, 1);
   };
   const Value asked = flipped(b.cast(x, int1));
   return b.cast(flipped(whole_program ? b.make(Opcode::any_thread, asked, {int1}, b.threads())
@@ -122,7 +117,7 @@ Value lanes_near(ThreadBuilder& b, std::uint32_t bits) {
 Value lanes_beside(ThreadBuilder& b, bool above) {
   const Value from =
       b.compute(Opcode::shl, {b.constant(uint32, above ? ~1U : ~0U), lane_bits_of_thread(b, all_lane_bits)});
-  return above ? from : with(b, Opcode::bit_xor, from, ~0U);
+  return above ? from : b.with(Opcode::bit_xor, from, ~0U);
 }
 
 bool holds_flags(const Function& function, ArrayRef<const Op*> definitions, Value block) {

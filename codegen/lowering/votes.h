@@ -10,8 +10,7 @@ namespace tegula::codegen {
 /// A combining function that is one operation on integers or flags, and how many bits its operands are known to fit.
 class Tally {
  public:
-  /// `of_flags` says that every element is 0 or 1.
-  static std::optional<Tally> of(const ThreadBuilder& b, const ir::Region& function, bool of_flags);
+  static std::optional<Tally> of(const ThreadBuilder& b, Combiner combiner);
 
   /// Notes that each value now stands for twice as many elements.
   void fold() { bits_ += opcode_ == ir::Opcode::add ? 1 : 0; }

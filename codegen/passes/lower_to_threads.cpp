@@ -138,7 +138,7 @@ class Lowering {
     };
     const Layout& layout = layouts_[op.operands[0]];
     const auto races = [&](const Op& inner) { return inner.opcode == Opcode::load && may_race(inner); };
-    if (in_function_ || (!acts_on_each(op) && !contains(op.regions[0], races))) return run();
+    if (!acts_on_each(op) && !contains(op.regions[0], races)) return run();
     Values results = b_.in_owners(layout, run);
     for (Value& result : results) result = share_from_owner(b_, result, layout);
     return results;
