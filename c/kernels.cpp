@@ -33,6 +33,14 @@ tegula_error* measure(std::size_t (*workspace_bytes)(const View&), const tegula_
   return guarded([&] { *required(size, "size") = workspace_bytes(TensorReader().layout(tensor, name)); });
 }
 
+tegula_error* clean(decltype(kernels::fill_holes)* kernel, const tegula_tensor* masks, const tegula_tensor* out,
+                    std::int64_t max_area, const tegula_argument* options, std::size_t count) {
+  return guarded([&] {
+    TensorReader read;
+    kernel(read(masks, "masks"), read(out, "out"), max_area, read_common(options, count));
+  });
+}
+
 }  // namespace
 
 tegula_error* tegula_histogram(const tegula_tensor* bytes, const tegula_tensor* counts, const tegula_argument* options,
@@ -62,10 +70,7 @@ tegula_error* tegula_connected_components_workspace_bytes(const tegula_tensor* i
 
 tegula_error* tegula_fill_holes(const tegula_tensor* masks, const tegula_tensor* out, int64_t max_area,
                                 const tegula_argument* options, size_t count) {
-  return guarded([&] {
-    TensorReader read;
-    kernels::fill_holes(read(masks, "masks"), read(out, "out"), max_area, read_common(options, count));
-  });
+  return clean(kernels::fill_holes, masks, out, max_area, options, count);
 }
 
 tegula_error* tegula_fill_holes_workspace_bytes(const tegula_tensor* masks, size_t* size) {
@@ -74,10 +79,7 @@ tegula_error* tegula_fill_holes_workspace_bytes(const tegula_tensor* masks, size
 
 tegula_error* tegula_remove_specks(const tegula_tensor* masks, const tegula_tensor* out, int64_t max_area,
                                    const tegula_argument* options, size_t count) {
-  return guarded([&] {
-    TensorReader read;
-    kernels::remove_specks(read(masks, "masks"), read(out, "out"), max_area, read_common(options, count));
-  });
+  return clean(kernels::remove_specks, masks, out, max_area, options, count);
 }
 
 tegula_error* tegula_remove_specks_workspace_bytes(const tegula_tensor* masks, size_t* size) {

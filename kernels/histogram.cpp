@@ -84,7 +84,7 @@ TL_KERNEL(clear_totals, Tensor totals) { tl::store(totals + tl::arange(0, bins),
 /// Large blocks pay only on long inputs, and a short launch is too short for the tuner to see that.
 const Kernel& counter_for(const View& bytes) {
   static const Kernel any = count_bytes.do_not_specialize({"bytes", "head", "vectors", "tail"});
-  static const Kernel fixed = any.autotune({.configs = {histogram_configs().front()}});
+  static const Kernel fixed = pinned(any, histogram_configs().front());
   static const Kernel tuned = any.autotune({.configs = histogram_configs(), .bucketed = {"vectors"}});
   return bytes.size() <= 32 << 20 ? fixed : tuned;
 }

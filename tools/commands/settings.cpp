@@ -1,8 +1,9 @@
 #include "tools/commands/settings.h"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
+
+#include "tools/commands/numbers.h"
 
 namespace tegula::tools {
 namespace {
@@ -12,9 +13,7 @@ template <class T>
 std::optional<T> parse_number(std::string_view text) {
   while (text.starts_with(' ')) text.remove_prefix(1);
   while (text.ends_with(' ')) text.remove_suffix(1);
-  T value{};
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  return error == std::errc() && end == text.data() + text.size() ? std::optional(value) : std::nullopt;
+  return parse_exactly<T>(text);
 }
 
 std::optional<double> parse_finite(std::string_view text) {

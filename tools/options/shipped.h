@@ -1,9 +1,9 @@
 // The commands that run the kernels that ship with Tegula.
 #pragma once
 
-#include <charconv>
 #include <memory>
 
+#include "tools/commands/numbers.h"
 #include "tools/commands/settings.h"
 #include "tools/options/common.h"
 
@@ -12,8 +12,8 @@ namespace tegula::tools {
 /// CLI11's own integers would take 010 as octal, and cut a number that is too large.
 inline void add_area(CLI::App& command, const char* flag, std::int64_t& area, const char* help) {
   const auto keep = [flag, &area](const std::string& text) {
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), area);
-    if (error == std::errc() && end == text.data() + text.size() && area >= 0) return;
+    area = parse_exactly<std::int64_t>(text).value_or(-1);
+    if (area >= 0) return;
     throw CLI::ValidationError(flag, sformat("'{}' is not a whole number of pixels, from 0 to 2^63 - 1", text));
   };
   command.add_option_function<std::string>(flag, keep, help)->type_name("AREA");
