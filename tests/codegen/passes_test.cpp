@@ -80,8 +80,6 @@ TEST(SharedMemory, IsReusedOnceABufferIsDead) {
   EXPECT_EQ(code.shared_bytes, 64 * 64 * 4);
 }
 
-int barriers(const Body& body) { return count(lowered(body, int32), Opcode::barrier); }
-
 TEST(Barriers, AreLeftOutWhereEachAddressHasOneThread) {
   EXPECT_EQ(barriers([](auto p, auto, auto n) {
               for (auto first : tl::range(0, n, 512)) {

@@ -6,7 +6,6 @@ namespace {
 
 using ir::Opcode;
 
-int barriers(const Body& body) { return count(lowered(body, int32), Opcode::barrier); }
 Tensor all_of(const Tensor& p) { return p + tl::arange(0, 512); }
 
 TEST(ScratchBarriers, SeparateOnlyWhatMustBe) {

@@ -37,6 +37,8 @@ inline int count(const codegen::Lowered& code, ir::Opcode opcode) {
   return found;
 }
 
+inline int barriers(const Body& body) { return count(lowered(body, int32), ir::Opcode::barrier); }
+
 /// Row-major offsets of a tile.
 inline Tensor tile(int rows, int columns, const Operand& stride) {
   return tl::arange(0, rows)(tl::all, tl::none) * stride + tl::arange(0, columns);

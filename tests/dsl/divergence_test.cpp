@@ -6,10 +6,7 @@
 namespace tegula::test {
 namespace {
 
-class Divergence : public testing::TestWithParam<int> {
- protected:
-  static void run(const Body& body) { test::run({.warps = GetParam()}, body); }
-};
+class Divergence : public WithWarps {};
 
 INSTANTIATE_TEST_SUITE_P(Warps, Divergence, testing::Values(1, 4), testing::PrintToStringParamName());
 

@@ -13,10 +13,7 @@ Block zeros() { return filled(int32, {length}, 0); }
 /// Neighbours land in different warps.
 auto scattered(const auto& i) { return (i * 37 + 11) % length; }
 
-class Ordering : public testing::TestWithParam<int> {
- protected:
-  static void run(const Body& body) { test::run({.warps = GetParam()}, body); }
-};
+class Ordering : public WithWarps {};
 
 INSTANTIATE_TEST_SUITE_P(Warps, Ordering, testing::Values(1, 8), testing::PrintToStringParamName());
 

@@ -40,6 +40,12 @@ struct RunOptions {
 void run(const Body& body);
 void run(const RunOptions& options, const Body& body);
 
+/// For tests whose parameter is the number of warps.
+class WithWarps : public testing::TestWithParam<int> {
+ protected:
+  static void run(const Body& body) { test::run({.warps = GetParam()}, body); }
+};
+
 /// Traces the body and no more, to check types and shapes.
 void trace(const Body& body);
 

@@ -13,10 +13,7 @@ constexpr int length = 512;
 Block line(const std::function<Value(int)>& element) { return generate(int32, {length}, element); }
 auto scattered(const auto& i) { return (i * 37 + 11) % length; }
 
-class Scratch : public testing::TestWithParam<int> {
- protected:
-  static void run(const Body& body) { test::run({.warps = GetParam()}, body); }
-};
+class Scratch : public WithWarps {};
 
 INSTANTIATE_TEST_SUITE_P(Warps, Scratch, testing::Values(1, 8), testing::PrintToStringParamName());
 

@@ -10,8 +10,6 @@
 namespace tegula::test {
 namespace {
 
-bool emulated() { return backend() == Backend::emulator; }
-
 void label(const View& images, const View& labels, const View& sizes) {
   kernels::connected_components(images, labels, sizes);
 }

@@ -11,8 +11,6 @@
 namespace tegula::test {
 namespace {
 
-bool emulated() { return backend() == Backend::emulator; }
-
 class WithConfig : public testing::TestWithParam<Config> {
   const testing::ScopedTrace trace_{__FILE__, __LINE__, to_string(GetParam())};
 };

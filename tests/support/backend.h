@@ -11,6 +11,7 @@ namespace tegula::test {
 enum class Backend { interpreter, emulator, gpu };
 
 Backend backend();
+inline bool emulated() { return backend() == Backend::emulator; }
 
 /// The emulator's counters and switches, which are reset before each test.
 const emulator::Control& emulator();
