@@ -91,13 +91,18 @@ void read_defaults(const Function& function, detail::Definition& definition) {
 
 }  // namespace
 
-detail::Definition read_kernel(Input input, std::string_view name) {
-  const auto owner = std::make_shared<Evaluator>(std::move(input.search_path), std::move(input.machine));
+std::shared_ptr<Evaluator> open_input(Input input) {
+  auto owner = std::make_shared<Evaluator>(std::move(input.search_path), std::move(input.machine));
   const Evaluator::Use use(*owner);
   Module& main = owner->importer.open(input.path, input.text);
   for (const Config::Entry& entry : input.globals.entries) replace_global(main, entry.name, entry.value);
+  return owner;
+}
 
-  const Value kernel = find_kernel(main, name);
+detail::Definition read_kernel(Input input, std::string_view name) {
+  const std::shared_ptr<Evaluator> owner = open_input(std::move(input));
+  const Evaluator::Use use(*owner);
+  const Value kernel = find_kernel(owner->importer.main(), name);
   const Function& function = *wrapped_function(kernel);
   detail::Definition definition{function.name, owner->locate(*function.source, *function.node)};
 

@@ -4,6 +4,7 @@
 #include <tegula/definition.h>
 
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -29,6 +30,11 @@ struct Input {
   /// Called only if the file asks.
   std::function<Machine()> machine;
 };
+
+class Evaluator;
+
+/// Reads the file, and replaces its globals. Throws Error if it cannot be read or parsed.
+std::shared_ptr<Evaluator> open_input(Input input);
 
 detail::Definition read_kernel(Input input, std::string_view name);
 

@@ -151,6 +151,7 @@ Value define_class(const Node& node) {
   const Frame& here = frame();
   const auto type = std::make_shared<Class>();
   type->name = here.module.public_name(node.text);
+  type->module = &here.module;
   for (const Node& given : node[1].children) {
     if (given.kind == Syntax::keyword) continue;
     const Value base = attempt([&] { return evaluate(given); });

@@ -54,6 +54,7 @@ struct Method : Object {
 
 struct Class : Object {
   std::string name;
+  Module* module = nullptr;
   /// All the classes that it derives from, in the order in which they are searched.
   Values ancestors;
   std::shared_ptr<Scope> members;

@@ -9,7 +9,9 @@ class _Libdevice:
     def __getattr__(self, name: str) -> Any:
         if not _language._has_libdevice(name):
             raise AttributeError(f"libdevice has no function '{name}'")
-        return lambda *args: _language._libdevice(name, args)
+        function: Any = lambda *args: _language._libdevice(name, args)  # noqa: E731
+        function.libdevice_name = name
+        return function
 
 
 libdevice = _Libdevice()
