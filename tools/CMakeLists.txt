@@ -25,6 +25,7 @@ target_link_libraries(tegula_formats
 
 add_executable(tegula_program
   commands/attention.cpp
+  commands/check.cpp
   commands/commentary.cpp
   commands/console.cpp
   commands/devices.cpp

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "tools/commands/commentary.h"
+#include "tools/options/check.h"
 #include "tools/options/machine.h"
 #include "tools/options/shipped.h"
 #include "tools/options/source.h"
@@ -37,6 +38,7 @@ int run(int argc, char** argv) {
   add_run(app);
   add_emit(app);
   add_explain(app);
+  add_check(app);
   add_cache(app);
   add_bundle(app);
   add_devices(app);
@@ -46,6 +48,8 @@ int run(int argc, char** argv) {
     return 0;
   } catch (const CLI::Success& help) {
     return app.exit(help);
+  } catch (const CLI::RuntimeError&) {
+    return failed_job;  // the command has said why
   } catch (const CLI::ParseError& error) {
     tell(advise(app, error, argv[1]));
   } catch (const WrongCall& error) {

@@ -102,7 +102,10 @@ std::shared_ptr<Evaluator> open_input(Input input) {
 detail::Definition read_kernel(Input input, std::string_view name) {
   const std::shared_ptr<Evaluator> owner = open_input(std::move(input));
   const Evaluator::Use use(*owner);
-  const Value kernel = find_kernel(owner->importer.main(), name);
+  return define_kernel(owner, find_kernel(owner->importer.main(), name));
+}
+
+detail::Definition define_kernel(const std::shared_ptr<Evaluator>& owner, const Value& kernel) {
   const Function& function = *wrapped_function(kernel);
   detail::Definition definition{function.name, owner->locate(*function.source, *function.node)};
 

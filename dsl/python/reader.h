@@ -32,11 +32,14 @@ struct Input {
 };
 
 class Evaluator;
+class Value;
 
 /// Reads the file, and replaces its globals. Throws Error if it cannot be read or parsed.
 std::shared_ptr<Evaluator> open_input(Input input);
 
 detail::Definition read_kernel(Input input, std::string_view name);
+/// The same for a jit function within its decorators. Its owner must be in use.
+detail::Definition define_kernel(const std::shared_ptr<Evaluator>& owner, const Value& kernel);
 
 /// The value of an expression that stands in no file, such as `(1, "a")`, `tl.float16` or `cdiv(M, BM)`. It may use
 /// Python's builtins, `tl`, `triton`, `math`, `cdiv`, `next_power_of_2`, `inf`, `nan`, and a launch's arguments.

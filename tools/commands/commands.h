@@ -78,6 +78,16 @@ struct CompileOptions : KernelOptions {
 /// Both `emit` and `explain`.
 void compile_kernel(const CompileOptions& options);
 
+struct CheckOptions {
+  std::vector<std::string> paths;
+  std::vector<std::string> search_path;
+  /// As LoadOptions::arch.
+  int architecture = 0;
+};
+
+/// Says whether every file could be read, and there are kernels, and all are usable.
+bool check(const CheckOptions& options);
+
 void show_cache();
 void empty_cache();
 

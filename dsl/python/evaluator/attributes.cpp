@@ -15,12 +15,7 @@ const Value* find_in(std::span<const Value> types, std::string_view name) {
 
 /// A member as an instance sees it, or without one as its class does.
 Value as_seen_from(Value member, const std::optional<Value>& instance, const Value& type) {
-  if (instance && member.is<Function>()) {
-    const auto method = std::make_shared<Method>();
-    method->function = std::move(member);
-    method->self = *instance;
-    return method;
-  }
+  if (instance && member.is<Function>()) return make_method(std::move(member), *instance);
   if (!member.is<Instance>()) return member;
   return call_special(member, "__get__", {instance.value_or(None()), type}).value_or(member);
 }
@@ -58,6 +53,13 @@ std::optional<Value> find_own(const Value& object, std::string_view name) {
 }
 
 }  // namespace
+
+Value make_method(Value function, Value self) {
+  const auto method = std::make_shared<Method>();
+  method->function = std::move(function);
+  method->self = std::move(self);
+  return method;
+}
 
 Value class_of(const Value& value) {
   if (const auto* instance = value.as<Instance>()) return instance->type;

@@ -14,44 +14,6 @@ namespace {
 
 constexpr int most_wrappers = 16;
 
-Names bind_parameters(const Function& function, const Passed& passed) {
-  const auto refuse = [&](std::string_view what, std::string_view name) {
-    raise_error("TypeError", "{}() {} '{}'", function.name, what, name);
-  };
-  Names bound;
-  const Node* other_keywords = nullptr;
-  auto next = passed.positional.begin();
-  for (const Node& parameter : function.parameters().children) {
-    const Value* keyword = passed.keywords.find(parameter.text);
-    if (parameter.kind == Syntax::starred_parameter) {
-      bound.set(parameter.text, make_tuple({next, passed.positional.end()}));
-      next = passed.positional.end();
-    } else if (parameter.kind == Syntax::double_starred_parameter) {
-      other_keywords = &parameter;
-    } else if (parameter.kind == Syntax::parameter && next != passed.positional.end()) {
-      if (keyword) refuse("got two values for", parameter.text);
-      bound.set(parameter.text, *next++);
-    } else if (const Value* value = keyword ? keyword : function.defaults.find(parameter.text)) {
-      bound.set(parameter.text, *value);
-    } else {
-      refuse("needs a value for", parameter.text);
-    }
-  }
-  if (next != passed.positional.end()) {
-    raise_error("TypeError", "{}() takes {} arguments by position, but got {}", function.name,
-                next - passed.positional.begin(), passed.positional.size());
-  }
-  const auto others = other_keywords ? std::make_shared<Dict>() : nullptr;
-  for (const auto& [name, value] : passed.keywords) {
-    // Triton hands its own builtins these, and a project's builtins hand them on.
-    if (bound.find(name) || name == "_semantic" || name == "_builder" || name == "_generator") continue;
-    if (!others) refuse("has no parameter", name);
-    others->set(name, value);
-  }
-  if (others) bound.set(other_keywords->text, others);
-  return bound;
-}
-
 /// A decorator that was stepped over may have been a project's own name for `triton.jit`.
 bool follows_triton(const Function& function, const Names& arguments) {
   const auto is_traced = [](const Names::Entry& argument) { return holds_run_time(argument.second); };
@@ -103,6 +65,44 @@ Value decorate(Value value, const Node& decorators) {
 }
 
 }  // namespace
+
+Names bind_parameters(const Function& function, const Passed& passed) {
+  const auto refuse = [&](std::string_view what, std::string_view name) {
+    raise_error("TypeError", "{}() {} '{}'", function.name, what, name);
+  };
+  Names bound;
+  const Node* other_keywords = nullptr;
+  auto next = passed.positional.begin();
+  for (const Node& parameter : function.parameters().children) {
+    const Value* keyword = passed.keywords.find(parameter.text);
+    if (parameter.kind == Syntax::starred_parameter) {
+      bound.set(parameter.text, make_tuple({next, passed.positional.end()}));
+      next = passed.positional.end();
+    } else if (parameter.kind == Syntax::double_starred_parameter) {
+      other_keywords = &parameter;
+    } else if (parameter.kind == Syntax::parameter && next != passed.positional.end()) {
+      if (keyword) refuse("got two values for", parameter.text);
+      bound.set(parameter.text, *next++);
+    } else if (const Value* value = keyword ? keyword : function.defaults.find(parameter.text)) {
+      bound.set(parameter.text, *value);
+    } else {
+      refuse("needs a value for", parameter.text);
+    }
+  }
+  if (next != passed.positional.end()) {
+    raise_error("TypeError", "{}() takes {} arguments by position, but got {}", function.name,
+                next - passed.positional.begin(), passed.positional.size());
+  }
+  const auto others = other_keywords ? std::make_shared<Dict>() : nullptr;
+  for (const auto& [name, value] : passed.keywords) {
+    // Triton hands its own builtins these, and a project's builtins hand them on.
+    if (bound.find(name) || name == "_semantic" || name == "_builder" || name == "_generator") continue;
+    if (!others) refuse("has no parameter", name);
+    others->set(name, value);
+  }
+  if (others) bound.set(other_keywords->text, others);
+  return bound;
+}
 
 Value call(const Value& callee, Passed passed) {
   const Step step;

@@ -203,6 +203,7 @@ std::span<const Native> reader_natives() {
       plain("real", "x", [](In x) -> Value { return x.is<std::string>() ? parse_real(to_text(x)) : to_real(x); }),
       plain("real_function", "name, x", real_function),
       plain("record", "type, items", make_record),
+      plain("method", "function, self", [](In function, In self) { return make_method(function, self); }),
       plain("instance", "type", make_instance),
       plain("insert", "list, place, item", insert),
       plain("sort_by", "items, keys", sort_by),

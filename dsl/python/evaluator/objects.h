@@ -24,6 +24,8 @@ struct Native {
   std::string_view name;
   std::string_view parameters;
   std::function<Value(const Names&)> body;
+  /// Whether it always gives one run-time value.
+  bool gives_tensor = false;
 };
 
 struct Function : Object {
@@ -52,6 +54,8 @@ struct Method : Object {
   Value self;
 };
 
+Value make_method(Value function, Value self);
+
 struct Class : Object {
   std::string name;
   Module* module = nullptr;
@@ -79,6 +83,8 @@ struct Passed {
   Names keywords{};
 };
 
+/// The function's arguments by name. Raises TypeError if it cannot take them.
+Names bind_parameters(const Function& function, const Passed& passed);
 Value call(const Value& callee, Passed passed = {});
 /// Calls a method such as `__len__`, if the value has it.
 std::optional<Value> call_special(const Value& value, std::string_view method, Values arguments = {});

@@ -98,9 +98,7 @@ class Join {
     const Value* a = paths_[0].locals.find(name);
     const Value* b = paths_[1].locals.find(name);
     const int line = builder().location.line;
-    if (!a || !b)
-      return make_missing(
-          sformat("{} is set in only one arm of the `if` on line {}. Give it a value before that", name, line));
+    if (!a || !b) return set_in_one_arm(name, line);
     if (std::optional<Value> merged = merge(*a, *b)) return *merged;
     return make_missing(
         sformat("{} is {} after one arm of the `if` on line {} and {} after the other. Give it the same dtype and "
@@ -176,6 +174,11 @@ void trace_kernel(const Function& kernel, std::span<detail::Traced> arguments) {
 
 Value trace_helper(const Node& body) { return close_block(execute(body), 0, {}).result; }
 
+Value set_in_one_arm(std::string_view name, int line) {
+  return make_missing(
+      sformat("{} is set in only one arm of the `if` on line {}. Give it a value before that", name, line));
+}
+
 Flow trace_if(const Value& condition, const Node& statement) {
   Frame& here = frame();
   if (!here.is_jit()) give_up("only a @triton.jit function can branch on a run-time value");
@@ -202,10 +205,14 @@ Value trace_conditional(const Value& condition, const Node& expression) {
   return Join(condition, std::move(taken), trace_side(expression[2])).finish().result;
 }
 
+void check_may_return() {
+  if (!frame().is_kernel && frame().open_loops > 0) give_up("a helper cannot return from within a run-time loop");
+}
+
 Value trace_return(const Value& result) {
   const Frame& here = frame();
   point_here();
-  if (!here.is_kernel && here.open_loops > 0) refuse("a helper cannot return from within a run-time loop");
+  check_may_return();
   if (here.is_kernel && here.open_branches + here.open_loops > 0) tl::return_();
   return materialize(result);
 }

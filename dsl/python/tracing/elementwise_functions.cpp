@@ -20,6 +20,21 @@ Tensor floor_divide(const Operand& a, const Operand& b) {
   return a / b;
 }
 
+Binary find_operator(std::string_view symbol) {
+  // clang-format off
+  static const std::map<std::string_view, Binary> operators = {
+      {"+", tegula::operator+},   {"-", tegula::operator-},    {"*", tegula::operator*},   {"/", tl::true_divide},
+      {"//", floor_divide},       {"%", tegula::operator%},    {"**", tl::pow},            {"&", tegula::operator&},
+      {"|", tegula::operator|},   {"^", tegula::operator^},    {"<<", tegula::operator<<}, {">>", tegula::operator>>},
+      {"==", tegula::operator==}, {"!=", tegula::operator!=},  {"<", tegula::operator<},   {"<=", tegula::operator<=},
+      {">", tegula::operator>},   {">=", tegula::operator>=},  {"and", tegula::operator&&}, {"or", tegula::operator||}};
+  // clang-format on
+  const auto found = operators.find(symbol);
+  return found == operators.end() ? nullptr : found->second;
+}
+
+Values parts_of(const Value& index) { return is_slice(index) ? Values{index} : as_items(index); }
+
 void add_math(Functions& functions) {
   const std::pair<std::string_view, Unary> of_one[] = {
       {"abs", tl::abs},     {"ceil", tl::ceil},       {"cos", tl::cos},
@@ -114,21 +129,16 @@ void add_elementwise_functions(Functions& functions) {
   add_debugging(functions);
 }
 
+void check_operator(std::string_view symbol) {
+  if (!find_operator(symbol)) give_up("tensors have no operator {}", symbol);
+}
+
 Value trace_binary(std::string_view symbol, const Value& a, const Value& b) {
-  // clang-format off
-  static const std::map<std::string_view, Binary> operators = {
-      {"+", tegula::operator+},   {"-", tegula::operator-},    {"*", tegula::operator*},   {"/", tl::true_divide},
-      {"//", floor_divide},       {"%", tegula::operator%},    {"**", tl::pow},            {"&", tegula::operator&},
-      {"|", tegula::operator|},   {"^", tegula::operator^},    {"<<", tegula::operator<<}, {">>", tegula::operator>>},
-      {"==", tegula::operator==}, {"!=", tegula::operator!=},  {"<", tegula::operator<},   {"<=", tegula::operator<=},
-      {">", tegula::operator>},   {">=", tegula::operator>=},  {"and", tegula::operator&&}, {"or", tegula::operator||}};
-  // clang-format on
   point_here();
-  const auto found = operators.find(symbol);
-  if (found == operators.end() || a.is<None>() || b.is<None>())
-    refuse("the operator {} cannot take {} and {}", symbol, a, b);
+  const Binary function = find_operator(symbol);
+  if (!function || a.is<None>() || b.is<None>()) refuse("the operator {} cannot take {} and {}", symbol, a, b);
   Operands operands;
-  return from_tensor(found->second(operands(a), operands(b)));
+  return from_tensor(function(operands(a), operands(b)));
 }
 
 Value trace_unary(std::string_view symbol, const Value& operand) {
@@ -137,16 +147,20 @@ Value trace_unary(std::string_view symbol, const Value& operand) {
   return from_tensor(symbol == "-" ? -x : symbol == "~" ? ~x : symbol == "not" ? !x : x);
 }
 
+void check_subscript(const Value& index) {
+  for (const Value& part : parts_of(index)) {
+    if (part.is<None>() || (is_slice(part) && llvm::all_of(items_of(part), std::mem_fn(&Value::is<None>)))) continue;
+    give_up("a tensor takes only `:` and None as subscripts. To pick elements, use tl.gather, tl.split or tl.where");
+  }
+}
+
 Value trace_subscript(const Value& block, const Value& index) {
   point_here();
+  check_subscript(index);
   Tensor result = to_tensor(block);
   int axis = 0;
-  for (const Value& part : is_slice(index) ? Values{index} : as_items(index)) {
-    if (part.is<None>()) {
-      result = tl::expand_dims(result, axis);
-    } else if (!is_slice(part) || !llvm::all_of(items_of(part), std::mem_fn(&Value::is<None>))) {
-      refuse("a tensor takes only `:` and None as subscripts. To pick elements, use tl.gather, tl.split or tl.where");
-    }
+  for (const Value& part : parts_of(index)) {
+    if (part.is<None>()) result = tl::expand_dims(result, axis);
     ++axis;
   }
   return from_tensor(result);

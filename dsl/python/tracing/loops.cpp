@@ -17,7 +17,7 @@ bool is_alike(const Value& a, const Value& b) {
 class Carried {
  public:
   explicit Carried(const Node& loop) : touches_(loop), locals_(frame().scope->names), outside_(locals_) {
-    if (!loop.children.back().children.empty()) give_up("a run-time loop cannot have an `else`");
+    check_has_no_else(loop);
     const Touches::NameSet own = loop.kind == Syntax::for_ ? Touches::of_target(loop[0]) : Touches::NameSet();
     for (const auto& [name, value] : locals_) {
       if (!touches_.bound.contains(name) || own.contains(name) || value.is_unknown()) continue;
@@ -50,9 +50,7 @@ class Carried {
   void finish() {
     for (const std::string_view name : touches_.bound) {
       if (!locals_.find(name) || (locals_.find(name)->is_unknown())) continue;
-      locals_.set(name, make_missing(sformat("{} exists only inside the loop on line {}. Give another name a value "
-                                             "before the loop, and assign to that",
-                                             name, builder().location.line)));
+      locals_.set(name, set_in_loop(name, builder().location.line));
     }
     read();
   }
@@ -88,6 +86,16 @@ class Carried {
 };
 
 }  // namespace
+
+void check_has_no_else(const Node& loop) {
+  if (!loop.children.back().children.empty()) give_up("a run-time loop cannot have an `else`");
+}
+
+Value set_in_loop(std::string_view name, int line) {
+  return make_missing(sformat(
+      "{} exists only inside the loop on line {}. Give another name a value before the loop, and assign to that", name,
+      line));
+}
 
 Flow trace_for(const Value& range, const Node& statement) {
   const Step step(statement[1]);

@@ -124,12 +124,14 @@ Result::Result(std::span<const Tensor> tensors) {
   value = make_tuple(std::move(items));
 }
 
-void Functions::add(std::string_view name, std::string_view parameters, std::function<Result(Given&)> body) {
-  natives.push_back({name, parameters, [body = std::move(body)](const Names& arguments) {
-                       point_here();
-                       Given given(arguments);
-                       return body(given).value;
-                     }});
+void Functions::append(std::string_view name, std::string_view parameters, std::function<Result(Given&)> body,
+                       bool gives_tensor) {
+  const auto run = [body = std::move(body)](const Names& arguments) {
+    point_here();
+    Given given(arguments);
+    return body(given).value;
+  };
+  natives.push_back({name, parameters, run, gives_tensor});
 }
 
 std::span<const Native> language_natives() {

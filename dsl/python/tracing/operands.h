@@ -25,8 +25,6 @@ inline Value from_tensor(const Tensor& tensor) { return from_ir(as_value(tensor)
 Tensor to_condition(const Value& value);
 /// The value, with each run-time value in it replaced.
 Value map_run_time(const Value& value, const std::function<Value(const Value&)>& replace);
-/// Refuses a `break` or a `continue` that would leave a run-time branch or loop.
-void check_stays_inside(Flow flow);
 /// A tuple's items, or else the one value.
 Values as_items(const Value& value);
 int to_int(const Value& value);
@@ -89,9 +87,16 @@ struct Result {
 /// The functions of `triton.language`, by Triton's own parameters.
 class Functions {
  public:
-  void add(std::string_view name, std::string_view parameters, std::function<Result(Given&)> body);
+  template <class Body>
+  void add(std::string_view name, std::string_view parameters, Body body) {
+    append(name, parameters, std::move(body), std::same_as<std::invoke_result_t<Body, Given&>, Tensor>);
+  }
 
   std::vector<Native> natives;
+
+ private:
+  void append(std::string_view name, std::string_view parameters, std::function<Result(Given&)> body,
+              bool gives_tensor);
 };
 
 void add_elementwise_functions(Functions& functions);

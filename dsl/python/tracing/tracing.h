@@ -36,4 +36,18 @@ Value trace_return(const Value& result);
 Flow trace_for(const Value& range, const Node& statement);
 Flow trace_while(const Node& statement);
 
+// The rules that hold whatever the types are, so that a kernel can be checked by them without its arguments.
+
+void check_operator(std::string_view symbol);
+/// What may stand in a tensor's brackets.
+void check_subscript(const Value& index);
+/// Refuses a `break` or a `continue` that would leave a run-time branch or loop.
+void check_stays_inside(Flow flow);
+void check_may_return();
+/// For a run-time loop.
+void check_has_no_else(const Node& loop);
+/// What a name holds after the run-time `if` or loop on this line, if that is where it was first set.
+Value set_in_one_arm(std::string_view name, int line);
+Value set_in_loop(std::string_view name, int line);
+
 }  // namespace tegula::python

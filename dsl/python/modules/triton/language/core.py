@@ -87,7 +87,7 @@ class tensor:
         function = getattr(_language, name, None)
         if function is None:
             raise AttributeError(f"a tensor has no attribute '{name}'")
-        return lambda *args, **kwargs: function(self, *args, **kwargs)
+        return _reader.method(function, self)
 
 
 class block_pointer:

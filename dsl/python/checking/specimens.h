@@ -1,0 +1,16 @@
+// Asks the reader about a sketch by showing it a specimen of the same kind. They are in modules/_specimens.py.
+#pragma once
+
+#include "dsl/python/checking/sketch.h"
+#include "dsl/python/evaluator/objects.h"
+
+namespace tegula::python {
+
+/// A method or a sketch. Throws Error if nothing of that kind has the attribute.
+Value attribute_of(Sketch kind, std::string_view name);
+
+/// Tries the shapes, dtypes and options of a call of the language, as far as they are known. Throws Error if the
+/// language refuses them.
+void rehearse(std::string_view name, const Function& function, const Names& arguments);
+
+}  // namespace tegula::python
