@@ -40,6 +40,7 @@ add_executable(tegula_program
   commands/run.cpp
   commands/rzlinear.cpp
   commands/settings.cpp
+  commands/sources.cpp
   commands/stored.cpp
   main.cpp)
 target_compile_definitions(tegula_program PRIVATE TEGULA_VERSION="${PROJECT_VERSION}")

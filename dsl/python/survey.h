@@ -65,11 +65,12 @@ class Roles {
   /// A `def` in a form that outlasts its evaluator.
   struct Candidate {
     std::string identity, name;
-    bool is_tuned = false, gives_result = false;
+    bool is_tuned = false, gives_result = false, is_defined = true;
   };
 
   /// Notes the module's launches, and the functions that its jit functions refer to. Gives a candidate for each.
   std::vector<Candidate> note(Module& module, std::span<const JitFunction> functions);
+  void merge(Roles other);
   /// A kernel is tuned or launched, or else gives no result and is used by no jit function.
   bool is_kernel(const Candidate& candidate) const;
 

@@ -1,19 +1,21 @@
 #include "dsl/python/checking/check.h"
 
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/SmallVector.h>
 #include <llvm/ADT/StringRef.h>
 
 #include <algorithm>
+#include <atomic>
 #include <filesystem>
-#include <set>
+#include <future>
+#include <thread>
 
 #include "runtime/machine.h"
 #include "tools/commands/commands.h"
+#include "tools/commands/sources.h"
 
 namespace tegula::tools {
 namespace {
-
-namespace fs = std::filesystem;
 
 struct Finding {
   /// FILE.py:KERNEL.
@@ -48,89 +50,68 @@ std::string describe(const std::vector<Finding>& kernels) {
   return text;
 }
 
-class Checker {
- public:
-  explicit Checker(const CheckOptions& options) : options_(options) {}
-
-  /// Follows links, but takes no file or folder twice.
-  void visit(const fs::path& path) {
-    std::error_code error;
-    const fs::path real = fs::canonical(path, error);
-    if (!error && !visited_.insert(real).second) return;
-    if (!fs::is_directory(path, error)) return check_file(path);
-
-    std::set<fs::path> entries;
-    for (fs::directory_iterator entry(path, error), end; !error && entry != end; entry.increment(error)) {
-      if (may_hold_source(*entry)) entries.insert(path == "." ? entry->path().filename() : entry->path());
-    }
-    if (error) note_unread(sformat("cannot read {}: {}", path.string(), error.message()));
-    for (const fs::path& entry : entries) visit(entry);
-  }
-
-  /// Says whether all is well.
-  bool report() {
-    std::erase_if(findings_, [&](const Finding& each) { return !roles_.is_kernel(each.candidate); });
-    const auto usable =
-        std::ranges::count_if(findings_, [](const Finding& each) { return each.verdict.obstacle.empty(); });
-    if (findings_.empty() && unread_ == 0)
-      tell(sformat("there is no @triton.jit kernel in {}", joined(options_.paths)));
-    if (unread_ > 0)
-      tell(sformat("the count leaves out {} that could not be read",
-                   unread_ == 1 ? "one path" : sformat("{} paths", unread_)));
-    print(sformat("{}{} of {} kernels usable\n", describe(findings_), usable, findings_.size()));
-    return unread_ == 0 && usable > 0 && usable == std::ssize(findings_);
-  }
-
- private:
-  static bool may_hold_source(const fs::directory_entry& entry) {
-    std::error_code ignored;
-    if (entry.is_directory(ignored)) return !entry.path().filename().string().starts_with('.');
-    // Opening a pipe would wait for ever.
-    return entry.path().extension() == ".py" && !entry.is_other(ignored);
-  }
-
-  void check_file(const std::string& path) {
-    try {
-      const auto machine = [asked = options_.architecture] { return describe_machine(asked); };
-      const auto file = python::open_input({path, std::nullopt, {}, options_.search_path, machine});
-      const python::Evaluator::Use use(*file);
-      const std::vector<python::JitFunction> functions = python::jit_functions(file->importer.main());
-      const std::vector<python::Roles::Candidate> candidates = roles_.note(file->importer.main(), functions);
-      const auto accept = [](detail::Definition definition) { const Kernel kernel(std::move(definition)); };
-      for (std::size_t i = 0; i < functions.size(); ++i) {
-        findings_.push_back({path + ":" + functions[i].name, candidates[i], check_kernel(file, functions[i], accept)});
-      }
-    } catch (const Error& fault) {
-      note_unread(fault.what());
-    }
-  }
-
-  void note_unread(std::string_view why) {
-    tell(why);
-    ++unread_;
-  }
-
-  const CheckOptions& options_;
-  std::set<fs::path> visited_;
-  python::Roles roles_;
-  std::vector<Finding> findings_;
-  int unread_ = 0;
+/// What one file holds.
+struct Sheet {
+  std::vector<Finding> findings;
+  python::Roles roles;
+  /// Why it could not be read, if it could not.
+  std::string fault;
 };
+
+Sheet check_file(const std::string& path, const CheckOptions& options) {
+  const auto machine = [asked = options.architecture] { return describe_machine(asked); };
+  const auto accept = [](detail::Definition definition) { const Kernel kernel(std::move(definition)); };
+  Sheet sheet;
+  try {
+    const auto file = python::open_input({path, std::nullopt, {}, options.search_path, machine});
+    const python::Evaluator::Use use(*file);
+    const std::vector<python::JitFunction> functions = python::jit_functions(file->importer.main());
+    const std::vector<python::Roles::Candidate> candidates = sheet.roles.note(file->importer.main(), functions);
+    for (const auto& [function, candidate] : llvm::zip(functions, candidates))
+      sheet.findings.push_back({path + ":" + function.name, candidate, check_kernel(file, function, accept)});
+  } catch (const Error& fault) {
+    sheet.fault = fault.what();
+  }
+  return sheet;
+}
+
+/// Each file has an evaluator of its own, as it has when a kernel is loaded, so threads can share them out.
+std::vector<Sheet> check_files(const std::vector<std::string>& files, const CheckOptions& options) {
+  std::vector<Sheet> sheets(files.size());
+  std::atomic<std::size_t> next = 0;
+  const auto work = [&] {
+    for (std::size_t i = next++; i < files.size(); i = next++) sheets[i] = check_file(files[i], options);
+  };
+  std::vector<std::future<void>> workers;
+  for (std::size_t i = 1; i < std::min<std::size_t>(std::thread::hardware_concurrency(), files.size()); ++i)
+    workers.push_back(std::async(std::launch::async | std::launch::deferred, work));
+  work();
+  for (std::future<void>& worker : workers) worker.get();
+  return sheets;
+}
 
 }  // namespace
 
 bool check(const CheckOptions& options) {
-  for (const std::string& path : options.paths) {
-    std::error_code error;
-    if (!fs::exists(fs::status(path, error))) fail("cannot read {}: {}", path, error.message());
-  }
   for (const std::string& folder : options.search_path) {
     std::error_code ignored;
-    if (!fs::is_directory(folder, ignored)) fail("cannot import from {}: it is not a folder", folder);
+    if (!std::filesystem::is_directory(folder, ignored)) fail("cannot import from {}: it is not a folder", folder);
   }
-  Checker checker(options);
-  for (const std::string& path : options.paths) checker.visit(path);
-  return checker.report();
+  auto [files, faults] = find_sources(options.paths);
+  python::Roles roles;
+  std::vector<Finding> kernels;
+  for (Sheet& sheet : check_files(files, options)) {
+    if (!sheet.fault.empty()) faults.push_back(sheet.fault);
+    roles.merge(std::move(sheet.roles));
+    std::ranges::move(sheet.findings, std::back_inserter(kernels));
+  }
+  std::erase_if(kernels, [&](const Finding& each) { return !roles.is_kernel(each.candidate); });
+
+  std::ranges::for_each(faults, tell);
+  if (kernels.empty() && faults.empty()) tell(sformat("there is no @triton.jit kernel in {}", joined(options.paths)));
+  const auto usable = std::ranges::count_if(kernels, [](const Finding& each) { return each.verdict.obstacle.empty(); });
+  print(sformat("{}{} of {} kernels usable\n", describe(kernels), usable, kernels.size()));
+  return faults.empty() && usable > 0 && usable == std::ssize(kernels);
 }
 
 }  // namespace tegula::tools

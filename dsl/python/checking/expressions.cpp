@@ -54,8 +54,14 @@ Value Walk::expression(const Node& node) {
 Value Walk::object(const Node& node) {
   const Step step(node);
   Value value = outline(node);
-  if (!sketch_of(value)) mention(known(value));
-  return value;
+  if (sketch_of(value)) return value;
+  const bool is_global = node.kind == Syntax::name && !is_variable(node.text, frame().scope.get());
+  if (value.is_unknown() && is_global) {
+    // The evaluator's own message would advise giving its value.
+    const std::string why = frame().module.find_global(node.text).value_or(value).as<Object>()->unknown;
+    throw Unevaluable(message_here(sformat("{} cannot be evaluated", node.text)) + "\n" + why);
+  }
+  return mention(known(value)), value;
 }
 
 /// Only a name or an attribute may give an unknown value.

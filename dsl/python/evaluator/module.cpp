@@ -102,8 +102,9 @@ std::optional<Value> Module::find_through(const Value& star, std::string_view gl
   auto* module = star.as<Module>();
   if (!is_exported(star, global)) return std::nullopt;
   if (!module || module->is_stand_in) {
-    const Value found = attempt([&] { return attribute(star, global); });
-    return found.is_unknown() ? std::nullopt : std::optional(found);
+    std::optional<Value> found;
+    attempt([&] { return found = python::find_attribute(star, global), Value(); });
+    return found && !found->is_unknown() ? found : std::nullopt;
   }
   // Modules may import `*` from each other, so a search follows each such import once.
   const auto [search, is_outermost] = evaluator().stars_followed.try_emplace(global);
@@ -156,7 +157,8 @@ std::optional<Value> Module::find_final(std::string_view global) {
   const Step step;
   std::optional<Value> found = natives.empty() ? find_before(global, statements_.size()) : find_native(global);
   // A name that is missing may yet come from an import that is under way.
-  const bool is_settled = found || (relevance_.binding("*").empty() && relevance_.binding(global).empty());
+  const bool has_open_stars = !is_stand_in && !relevance_.binding("*").empty();
+  const bool is_settled = found || (!has_open_stars && relevance_.binding(global).empty());
   if (is_settled && running_.empty()) finals_.emplace(global, found);
   return found;
 }

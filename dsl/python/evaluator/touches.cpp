@@ -31,6 +31,13 @@ Touches::NameSet Touches::of_target(const Node& target) {
   return touches.bound;
 }
 
+Touches::NameSet Touches::of_function(const Node& definition) {
+  NameSet names = Touches(definition.children.back()).bound;
+  for (const Node& parameter : definition[definition.kind == Syntax::lambda ? 0 : 1].children)
+    names.insert(parameter.text);
+  return names;
+}
+
 void Touches::visit(const Node& node) {
   switch (node.kind) {
     case Syntax::name: mentioned.insert(node.text); break;

@@ -15,6 +15,8 @@ struct Touches {
   explicit Touches(const Node& statement);
   /// The names that assigning to the target binds.
   static NameSet of_target(const Node& target);
+  /// The parameters and variables of a `def`.
+  static NameSet of_function(const Node& definition);
 
   /// `from m import *` binds "*".
   NameSet bound;

@@ -4,6 +4,7 @@ from typing import Any
 
 import _reader
 
+_complete = True
 _NOTHING: Any = [[]]
 
 

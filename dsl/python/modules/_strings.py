@@ -4,6 +4,8 @@ from typing import Any
 
 import _reader
 
+_complete = True
+
 _LOWER, _UPPER = "abcdefghijklmnopqrstuvwxyz", "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 _SPACES = " \t\n\r\f\v"
 

@@ -202,5 +202,5 @@ def is_tensor(x: Any) -> bool:
 
 def __getattr__(name: str) -> Any:
     if name in ("npu", "mlu", "musa", "hpu", "gcu", "txda"):  # other makers' extensions add these
-        raise AttributeError(name)
+        raise AttributeError(f"PyTorch for NVIDIA's GPUs has no torch.{name}")
     _reader.give_up(f"the reader does not know torch.{name}")
