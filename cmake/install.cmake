@@ -13,6 +13,7 @@ install(FILES LICENSE README.md DESTINATION ${doc_folder})
 install(DIRECTORY docs DESTINATION ${doc_folder})
 if(TARGET tegula_program)
   install(TARGETS tegula_program)
+  install(PROGRAMS tools/record.py TYPE BIN RENAME tegula-record)
 endif()
 
 # The library has no dependency for its users to find, so its target is the whole package.

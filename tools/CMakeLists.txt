@@ -17,6 +17,7 @@ add_library(tegula_formats STATIC
   formats/npy.cpp
   formats/output_file.cpp
   formats/png.cpp
+  formats/recording.cpp
   formats/safetensors.cpp)
 target_include_directories(tegula_formats SYSTEM PRIVATE ${PNG_INCLUDE_DIRS})
 target_link_libraries(tegula_formats
@@ -37,12 +38,17 @@ add_executable(tegula_program
   commands/label.cpp
   commands/layer_files.cpp
   commands/pixels.cpp
+  commands/replay.cpp
   commands/run.cpp
   commands/rzlinear.cpp
   commands/settings.cpp
   commands/sources.cpp
   commands/stored.cpp
-  main.cpp)
+  main.cpp
+  replay/comparison.cpp
+  replay/recorded_call.cpp
+  replay/replay.cpp
+  replay/workers.cpp)
 target_compile_definitions(tegula_program PRIVATE TEGULA_VERSION="${PROJECT_VERSION}")
-target_link_libraries(tegula_program PRIVATE tegula_formats CLI11::CLI11)
+target_link_libraries(tegula_program PRIVATE tegula_formats CLI11::CLI11 nlohmann_json::nlohmann_json)
 set_target_properties(tegula_program PROPERTIES OUTPUT_NAME tegula RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -94,6 +94,7 @@ void read_defaults(const Function& function, detail::Definition& definition) {
 std::shared_ptr<Evaluator> open_input(Input input) {
   auto owner = std::make_shared<Evaluator>(std::move(input.search_path), std::move(input.machine));
   const Evaluator::Use use(*owner);
+  for (const auto& [module, given] : input.modules) owner->importer.add(module, given.path, given.text);
   Module& main = owner->importer.open(input.path, input.text);
   for (const Config::Entry& entry : input.globals.entries) replace_global(main, entry.name, entry.value);
   return owner;

@@ -5,6 +5,7 @@
 
 #include <functional>
 #include <memory>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -21,6 +22,13 @@ struct Machine {
   std::int64_t shared_bytes;
 };
 
+/// A module that is in no file. Its path is only a name.
+struct ModuleText {
+  std::string path;
+  std::string text;
+};
+using ModuleTexts = std::map<std::string, ModuleText, std::less<>>;
+
 struct Input {
   std::string path;
   /// If given, it stands for the file, and the path is only a name.
@@ -29,6 +37,8 @@ struct Input {
   std::vector<std::string> search_path;
   /// Called only if the file asks.
   std::function<Machine()> machine;
+  /// What may be imported by these names.
+  ModuleTexts modules{};
 };
 
 class Evaluator;

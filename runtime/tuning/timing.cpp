@@ -3,12 +3,9 @@
 #include <algorithm>
 #include <mutex>
 
-#include "runtime/cuda/context.h"
+#include "runtime/tuning/stopwatch.h"
 
 namespace tegula {
-
-using cuda::check;
-using cuda::driver;
 
 namespace {
 
@@ -21,38 +18,14 @@ constexpr float milliseconds_per_stretch = 120;
 constexpr float finalists_margin = 1.15F;
 constexpr std::size_t most_finalists = 4;
 
-class Timer {
- public:
-  Timer(const Snapshot& snapshot, const Queue& queue)
-      : snapshot_(snapshot), queue_(queue), flush_bytes_(2 * driver().gpus[queue.device.index()].l2_bytes) {
-    try {
-      flush_ = cuda::allocate(flush_bytes_);
-    } catch (const Error&) {
-      flush_bytes_ = 0;  // on a full GPU, warm timings are better than none
-    }
-  }
+struct Timer {
+  const Snapshot& snapshot;
+  Stopwatch stopwatch;
 
-  /// Filling the L2 cache also keeps the GPU busy while the launch is queued, so the host's share is not timed.
   float time(const Candidate& candidate) {
-    const cuda::Driver& api = driver();
-    snapshot_.restore();
-    if (flush_bytes_ > 0) queue_.fill_with_zeros(flush_.get(), flush_bytes_);
-    check(api.cuEventRecord(start_.get(), queue_.stream), "tuning");
-    snapshot_.run(candidate);
-    check(api.cuEventRecord(end_.get(), queue_.stream), "tuning");
-    check(api.cuEventSynchronize(end_.get()), "tuning");
-    float milliseconds = 0;
-    check(api.cuEventElapsedTime(&milliseconds, start_.get(), end_.get()), "tuning");
-    return milliseconds;
+    snapshot.restore();
+    return stopwatch.time([&] { snapshot.run(candidate); });
   }
-
- private:
-  const Snapshot& snapshot_;
-  Queue queue_;
-  std::size_t flush_bytes_;
-  std::shared_ptr<void> flush_;
-  std::shared_ptr<void> start_ = cuda::create_event();
-  std::shared_ptr<void> end_ = cuda::create_event();
 };
 
 /// One candidate's times.
@@ -112,7 +85,7 @@ void note_medians(const std::vector<Runs>& trials) {
 }  // namespace
 
 const Candidate* find_fastest(const Queue& queue, Candidates& candidates, const Snapshot& snapshot) {
-  Timer timer(snapshot, queue);
+  Timer timer{snapshot, Stopwatch(queue)};
   // Two tunings on one GPU would spoil each other's times. Whatever the stream waits for, it does not hold up others.
   static auto* const turns = new Memo<std::mutex>;
   queue.wait();

@@ -88,6 +88,16 @@ struct CheckOptions {
 /// Says whether every file could be read, and there are kernels, and all are usable.
 bool check(const CheckOptions& options);
 
+struct ReplayOptions {
+  std::vector<std::string> paths;
+  std::string device = "auto";
+  /// The folder that the kernels' modules are imported from, if the recordings' own copies are not to be used.
+  std::optional<std::string> tree;
+};
+
+/// Gives whether every launch that has results gave them.
+bool replay(const ReplayOptions& options);
+
 void show_cache();
 void empty_cache();
 

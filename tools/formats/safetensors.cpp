@@ -73,8 +73,7 @@ Header read_header(InputFile& file) {
       }
     }
   } catch (const Json::exception& error) {
-    const std::string_view cause = error.what();  // "[json.exception.name] cause"
-    file.refuse("has a damaged safetensors header: {}", cause.substr(cause.find(' ') + 1));
+    file.refuse("has a damaged safetensors header: {}", cause_of(error));
   }
   return header;
 }
@@ -99,6 +98,11 @@ Safetensors read_tensors(InputFile& file, Header header) {
 
 std::string in_quotes(const std::string& text) { return Json(text).dump(); }
 
+std::string_view cause_of(const std::exception& json_error) {
+  const std::string_view text = json_error.what();  // "[json.exception.name] cause"
+  return text.substr(text.find(' ') + 1);
+}
+
 bool is_safetensors(const InputFile& file) {
   const std::string_view head = file.head();
   return head.size() >= length_bytes + 2 && from_little_endian(head.substr(0, length_bytes)) <= most_header_bytes &&
@@ -106,6 +110,8 @@ bool is_safetensors(const InputFile& file) {
 }
 
 Safetensors read_safetensors(InputFile& file) { return read_tensors(file, read_header(file)); }
+
+std::map<std::string, std::string> read_metadata(InputFile& file) { return read_header(file).metadata; }
 
 HostTensor read_only_tensor(InputFile& file) {
   Header header = read_header(file);

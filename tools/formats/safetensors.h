@@ -17,11 +17,15 @@ struct Safetensors {
 
 /// A name or a value from a file, escaped so that a message stays on one line.
 std::string in_quotes(const std::string& text);
+/// What the JSON library found wrong, without the name of its exception.
+std::string_view cause_of(const std::exception& json_error);
 
 /// The format has no signature, so this looks for a likely length followed by the start of a JSON object.
 bool is_safetensors(const InputFile& file);
 
 Safetensors read_safetensors(InputFile& file);
+/// Reads no further than the header.
+std::map<std::string, std::string> read_metadata(InputFile& file);
 
 /// Reads a file that must hold exactly one tensor.
 HostTensor read_only_tensor(InputFile& file);

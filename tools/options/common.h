@@ -42,10 +42,14 @@ inline auto check_extension(const std::vector<std::string>& known) {
   };
 }
 
-inline void add_job_options(CLI::App& command, JobOptions& options) {
-  command.add_option("--device", options.device, "auto (the GPU if there is one), cpu, cuda or cuda:N")
+inline void add_device_option(CLI::App& command, std::string& device) {
+  command.add_option("--device", device, "auto (the GPU if there is one), cpu, cuda or cuda:N")
       ->type_name("DEVICE")
       ->check(check_device);
+}
+
+inline void add_job_options(CLI::App& command, JobOptions& options) {
+  add_device_option(command, options.device);
   command.add_flag("--time", options.time, "Say how long the kernels took, and how each config fared in tuning");
   command.add_option("--bundle", options.bundles, "Take compiled kernels and tuning results from this bundle")
       ->type_name("F")

@@ -48,6 +48,7 @@ inline CLI::App& add_compiling(CLI::App& app, const char* name, const char* help
                                const std::shared_ptr<CompileOptions>& options) {
   CLI::App& command = *app.add_subcommand(name, help);
   add_kernel_options(command, *options)->description("As for run, and not needed");
+  command.get_option("FILE.py:KERNEL")->description("A @triton.jit function, or else a recording FILE.launch");
   const auto keep = [options](const std::string& text) { options->architecture = parse_architecture(text); };
   command.add_option_function<std::string>("--arch", keep, "The architecture (default: that of --device, or sm_90)")
       ->type_name("sm_N");

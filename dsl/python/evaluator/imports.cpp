@@ -92,6 +92,12 @@ Module& Importer::open(const std::string& path, const std::optional<std::string>
   return *main_;
 }
 
+void Importer::add(const std::string& name, const std::string& path, const std::string& text) {
+  const auto module = modules_[name] = std::make_shared<Module>();
+  module->name = name;
+  module->read(path, text);
+}
+
 Value Importer::import(std::string_view dotted, Module* from) {
   const std::size_t dots = std::min(dotted.find_first_not_of('.'), dotted.size());
   std::optional<Value> found;

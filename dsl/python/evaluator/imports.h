@@ -17,6 +17,8 @@ class Importer {
 
   /// Reads the file that the user named, or takes its text. Throws Error if it cannot be read or parsed.
   Module& open(const std::string& path, const std::optional<std::string>& text);
+  /// Lets this text be imported by that name. Throws Error if it cannot be parsed.
+  void add(const std::string& name, const std::string& path, const std::string& text);
   Module& main() const { return *main_; }
   bool is_main(const Module& module) const { return &module == main_.get(); }
 
@@ -36,7 +38,7 @@ class Importer {
 
   std::vector<std::string> search_path_;
   std::shared_ptr<Module> main_;
-  /// By absolute path, or a stand-in by its name.
+  /// By absolute path, or by name if it is a stand-in or was added.
   std::map<std::string, std::shared_ptr<Module>, std::less<>> modules_;
 };
 

@@ -229,10 +229,15 @@ def min_(*args: Any, key: Any = None, default: Any = _NOTHING) -> Any:
     return _extreme(args, key, default, False)
 
 
+def __import__(name: str) -> Any:
+    _reader.import_module(name)
+    return _reader.import_module(name.partition(".")[0])
+
+
 def _is_left_out(name: str) -> bool:
     """Whether Python has a builtin of this name that the reader lacks."""
     names = (
-        "KeyboardInterrupt NotImplemented SystemExit __import__ ascii bin breakpoint bytearray bytes chr compile "
+        "KeyboardInterrupt NotImplemented SystemExit ascii bin breakpoint bytearray bytes chr compile "
         "complex delattr dir eval exec exit globals hash help hex id input locals memoryview oct open ord quit"
     )
     return f" {name} " in f" {names} " or name.endswith(("Error", "Warning"))

@@ -154,6 +154,8 @@ Value from_traced(const detail::Traced& traced) {
   Values items;
   for (const detail::Traced& item : std::get<std::vector<detail::Traced>>(traced.held))
     items.push_back(from_traced(item));
+  // This is how a launch passes a named tuple, or a descriptor.
+  if (items.size() > 1 && items[0].is<Class>()) return call(items[0], {{items.begin() + 1, items.end()}});
   return make_tuple(std::move(items));
 }
 

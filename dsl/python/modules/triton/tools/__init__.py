@@ -1,0 +1,1 @@
+"""What Triton offers to host code."""

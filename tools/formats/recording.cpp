@@ -1,0 +1,150 @@
+#include "tools/formats/recording.h"
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "dsl/support/dtype_names.h"
+#include "tools/formats/safetensors.h"
+
+namespace tegula::tools {
+namespace {
+
+using Json = nlohmann::json;
+using Metadata = std::map<std::string, std::string>;
+
+constexpr std::string_view format_version = "1";
+constexpr int deepest_tuple = 32;
+
+/// A number or a dtype is held as such, since only then can it be passed at run time.
+Const evaluate(const std::string& python) {
+  try {
+    return python::evaluate_text(python);
+  } catch (const Error&) {
+    return Expression{python};
+  }
+}
+
+class Parser {
+ public:
+  Parser(const InputFile& file, const Json& launch)
+      : file_(file), launch_(launch), recording_{launch.at("kernel"), launch.at("module")} {}
+
+  Recording parse() && {
+    for (const auto& source : launch_.at("sources").items()) {
+      recording_.sources[source.key()] = {source.value().at("path"), source.value().at("text")};
+    }
+    if (!recording_.sources.contains(Recording::main_source)) file_.refuse("lacks the kernel's source");
+    const auto grid = launch_.at("grid").get<std::array<std::int64_t, 3>>();
+    recording_.grid = {grid[0], grid[1], grid[2]};
+    for (const Json& storage : launch_.at("storages")) recording_.storages.push_back(parse_storage(storage));
+    for (const Json& argument : launch_.at("arguments")) add_argument(argument.at("name"), argument.at("value"));
+    for (const char* option : {"num_warps", "num_stages", "debug"}) {
+      if (launch_.at("options").contains(option)) add_argument(option, launch_["options"][option]);
+    }
+
+    const Json& triton = launch_.at("triton");
+    recording_.device = triton.at("device");
+    if (triton.contains("milliseconds")) recording_.milliseconds = triton["milliseconds"].get<double>();
+    recording_.repeats = triton.value("repeats", true);
+    return std::move(recording_);
+  }
+
+ private:
+  Recording::Storage parse_storage(const Json& json) const {
+    Recording::Storage storage{json.at("bytes"), json.at("changes")};
+    if (storage.size < 0) file_.refuse("has a storage of {} bytes", storage.size);
+    if (json.contains("seed")) storage.seed = {json["seed"], json.at("range").at(0), json.at("range").at(1)};
+    return storage;
+  }
+
+  void add_argument(const std::string& name, const Json& json) {
+    recording_.arguments.emplace_back(name, parse_value(name, json, 0));
+  }
+
+  Recording::Value parse_value(const std::string& name, const Json& json, int depth) {
+    if (json.is_null()) return {Const()};
+    if (json.is_boolean()) return {Const(json.get<bool>())};
+    if (json.is_number_unsigned()) return {Const(json.get<std::uint64_t>())};
+    if (json.is_number_integer()) return {Const(json.get<std::int64_t>())};
+    if (json.is_number()) return {Const(json.get<double>())};
+    if (json.is_string()) return {Const(json.get<std::string>())};
+    if (json.contains("python")) return {evaluate(json["python"])};
+    if (json.contains("storage")) return {recording_.pointers.emplace_back(parse_pointer(name, json))};
+
+    if (depth == deepest_tuple) file_.refuse("has tuples that are nested more than {} deep", depth);
+    std::vector<Recording::Value> items;
+    if (!json.is_array()) items.push_back({Const(Expression{json.at("class")})});
+    for (const Json& item : json.is_array() ? json : json.at("fields")) {
+      items.push_back(parse_value(sformat("{}.{}", name, items.size()), item, depth + 1));
+    }
+    return {std::move(items)};
+  }
+
+  Recording::Pointer parse_pointer(const std::string& name, const Json& json) const {
+    const std::string dtype = json.at("dtype");
+    const std::optional<DType> element = element_named(dtype);
+    if (!element) file_.refuse("{} has the unsupported dtype {}", in_quotes(name), in_quotes(dtype));
+    Recording::Pointer pointer{name, json["storage"], json.at("offset"), *element};
+    if (pointer.storage >= recording_.storages.size() || pointer.offset < 0 ||
+        pointer.offset > recording_.storages[pointer.storage].size || pointer.offset % element->itemsize() != 0) {
+      file_.refuse("{} points to no element of a storage", in_quotes(name));
+    }
+    return pointer;
+  }
+
+  const InputFile& file_;
+  const Json& launch_;
+  Recording recording_;
+};
+
+Recording parse(const InputFile& file, const Metadata& metadata) {
+  const auto version = metadata.find("tegula.recording");
+  if (version == metadata.end() || !metadata.contains("launch")) file.refuse("is not a recording of tegula-record");
+  if (version->second != format_version) {
+    file.refuse("is a recording in format {}, and this Tegula reads format {}. Use a later one",
+                in_quotes(version->second), format_version);
+  }
+  try {
+    return Parser(file, Json::parse(metadata.at("launch"))).parse();
+  } catch (const Json::exception& error) {
+    file.refuse("has a damaged description of its launch: {}", cause_of(error));
+  }
+}
+
+InputFile open(const std::string& path) {
+  InputFile file(path);
+  if (!is_safetensors(file)) file.refuse("is not a recording of tegula-record");
+  return file;
+}
+
+}  // namespace
+
+bool Recording::is_for_timing() const {
+  return std::ranges::any_of(storages, [](const Storage& storage) { return storage.seed.has_value(); });
+}
+
+Recording read_recorded_launch(const std::string& path) {
+  InputFile file = open(path);
+  return parse(file, read_metadata(file));
+}
+
+Recording read_recording(const std::string& path) {
+  InputFile file = open(path);
+  Safetensors contents = read_safetensors(file);
+  Recording recording = parse(file, contents.metadata);
+  for (std::size_t i = 0; i < recording.storages.size(); ++i) {
+    Recording::Storage& storage = recording.storages[i];
+    const auto take = [&](std::string_view when) {
+      const auto found = contents.tensors.find(sformat("{}.{}", when, i));
+      if (found == contents.tensors.end() || std::ssize(found->second.bytes) != storage.size) {
+        file.refuse("lacks the tensor {}.{} of {} bytes", when, i, storage.size);
+      }
+      return std::move(found->second.bytes);
+    };
+    if (!storage.seed) storage.before = take("before");
+    if (storage.changes && !recording.is_for_timing()) storage.after = take("after");
+  }
+  return recording;
+}
+
+}  // namespace tegula::tools
