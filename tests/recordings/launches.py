@@ -44,7 +44,7 @@ def of_every_kind(line, outs, most, APPLY: tl.constexpr, DTYPE: tl.constexpr, SI
     i = tl.arange(0, twice(N))
     y = tl.minimum(APPLY(tl.load(line.values + i)) * line.slope, most).to(DTYPE)
     tl.store(outs[0] + i, y)
-    tl.store(outs[1] + i, i * SIGN.value)
+    tl.store(outs[1] + i, -i if SIGN == Sign.MINUS else i)
 
 
 @triton.jit

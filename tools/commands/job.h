@@ -24,7 +24,7 @@ class WrongCall : public Error {
 struct JobOptions {
   std::string device = "auto";
   bool time = false;
-  std::vector<std::string> bundles;
+  std::vector<std::string> bundles{};
   bool no_compile = false;
 };
 

@@ -15,13 +15,9 @@ using Metadata = std::map<std::string, std::string>;
 constexpr std::string_view format_version = "1";
 constexpr int deepest_tuple = 32;
 
-/// A number or a dtype is held as such, since only then can it be passed at run time.
-Const evaluate(const std::string& python) {
-  try {
-    return python::evaluate_text(python);
-  } catch (const Error&) {
-    return Expression{python};
-  }
+/// A float that JSON lacks may be passed at run time. Anything else stays a constant, which the kernel's module evaluates.
+Const constant_of(const std::string& python) {
+  return python.starts_with("float(") ? python::evaluate_text(python) : Const(Expression{python});
 }
 
 class Parser {
@@ -68,7 +64,7 @@ class Parser {
     if (json.is_number_integer()) return {Const(json.get<std::int64_t>())};
     if (json.is_number()) return {Const(json.get<double>())};
     if (json.is_string()) return {Const(json.get<std::string>())};
-    if (json.contains("python")) return {evaluate(json["python"])};
+    if (json.contains("python")) return {constant_of(json["python"])};
     if (json.contains("storage")) return {recording_.pointers.emplace_back(parse_pointer(name, json))};
 
     if (depth == deepest_tuple) file_.refuse("has tuples that are nested more than {} deep", depth);

@@ -49,7 +49,7 @@ bool is_sound(Device device) try {
 
 /// Sends an outcome for each recording, or the text of an error that stops them all.
 void work(std::span<const std::string> paths, const ReplayOptions& options, bool is_first, std::FILE* pipe) try {
-  const Device device = is_first ? Job({options.device}).device() : Device::parse(options.device);
+  const Device device = is_first ? Job(JobOptions{options.device}).device() : Device::parse(options.device);
   std::vector<std::optional<Replay>> replays(paths.size());
   in_parallel(paths.size(), [&](std::size_t i) { replays[i].emplace(paths[i], device, options.tree); });
   for (const std::optional<Replay>& replay : replays) {

@@ -166,11 +166,11 @@ void trace_kernel(const Function& kernel, std::span<detail::Traced> arguments) {
   const Call call(builder().location);
   ++evaluator().trace;
   const auto scope = std::make_shared<Scope>(Scope{{}, kernel.closure});
+  Frame running(Frame::Kind::jit, *kernel.module, *kernel.source, scope);
+  running.is_kernel = true;
   for (auto [parameter, argument] : llvm::zip(kernel.parameters().children, arguments)) {
     scope->names.set(parameter.text, from_traced(argument));
   }
-  Frame running(Frame::Kind::jit, *kernel.module, *kernel.source, scope);
-  running.is_kernel = true;
   execute(kernel.node->children.back());
 }
 
