@@ -1,5 +1,7 @@
 // Finds the jit functions of a module, wherever they are defined.
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/SmallVector.h>
+#include <llvm/ADT/StringRef.h>
 
 #include <algorithm>
 
@@ -9,10 +11,6 @@
 
 namespace tegula::python {
 namespace {
-
-bool says_jit(const Node& node) {
-  return node.text.find("jit") != std::string::npos || std::ranges::any_of(node.children, says_jit);
-}
 
 bool speaks_triton(const Node& node) {
   constexpr std::string_view words[] = {"constexpr", "program_id", "arange", "load", "store"};
@@ -76,7 +74,8 @@ class Finder {
     if (has(name, &node) || (!holds && holder && holder->module == &module_ && is_triton_code(holder))) return true;
     const std::string why = sformat("the file does not end up defining {} as this function", name);
     const Location at = evaluator().locate(module_.source(), node);
-    found.push_back({name, &node, holds ? own : make_unknown(message_at(at, why)), place.maker});
+    const std::string cause = own.is_unknown() ? "\n" + own.as<Object>()->unknown : "";
+    found.push_back({name, &node, holds ? own : make_unknown(message_at(at, why) + cause), place.maker});
     return true;
   }
 
@@ -93,7 +92,13 @@ class Finder {
   }
 
   Value look_up(const std::string& name) {
-    return attempt([&] { return evaluator().evaluate_text(name, module_); });
+    return attempt([&] {
+      llvm::SmallVector<llvm::StringRef> parts;
+      llvm::StringRef(name).split(parts, '.');
+      Value value = module_.find_final(parts[0]).value_or(None());
+      for (const llvm::StringRef part : llvm::drop_begin(parts)) value = attribute(value, part);
+      return value;
+    });
   }
 
   Value define(const Node& definition, const std::shared_ptr<Scope>& variables) {

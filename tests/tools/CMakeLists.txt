@@ -7,6 +7,8 @@ add_dependencies(tegula_sandbox tegula_program)
 
 tegula_add_test(tools
   attention_test.cpp
+  check_bodies_test.cpp
+  check_test.cpp
   emit_test.cpp
   explain_test.cpp
   files_test.cpp

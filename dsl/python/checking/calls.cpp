@@ -38,7 +38,7 @@ bool spread(const Value& value, Passed& passed) {
 
 void Walk::kernel(const Function& function, Names arguments) {
   body(function, std::move(arguments), Frame::Kind::jit, true);
-  // Such as the function of a reduction, or one of several that an argument chooses among.
+  // Such as one of several that an argument chooses among.
   here_.is_certain = false;
   for (; !mentioned_.empty(); mentioned_.pop_front()) {
     const Function& helper = *wrapped_function(mentioned_.front());
@@ -116,21 +116,32 @@ Value Walk::invoke_class(const Value& type, Passed passed) {
 
 Value Walk::invoke_function(const Value& callee, const Passed& passed) {
   const Function& function = *wrapped_function(callee);
-  Names arguments = bind_parameters(function, passed);
+  const Names arguments = bind_parameters(function, passed);
   if (function.native && meaning_of(callee).kind == Meaning::Kind::language && frame().is_strict) {
     rehearse(function.name, function, arguments);
+    // A reduction, for one, calls what it is given.
+    for (const auto& [name, argument] : arguments) {
+      const Function* given = wrapped_function(argument);
+      if (given && given->is_jit) body(*given, any_arguments(*given, Sketch::value), Frame::Kind::jit);
+    }
     return sketch(function.native->gives_tensor ? Sketch::tensor : Sketch::value);
   }
   if (function.native) return fold(all_of(passed), [&] { return call(callee, passed); });
 
   const auto is_tensor = [](const Value& value) { return sketch_of(value) == Sketch::tensor; };
   const bool is_jit = function.is_jit || (!function.unread.empty() && llvm::any_of(all_of(passed), is_tensor));
-  if (!is_jit && is_settled(passed)) {
-    // Its closure may yet hold a sketch.
-    Value result = fold({}, [&] { return call(callee, passed); });
-    if (sketch_of(result) != Sketch::anything || !function.closure) return result;
+  const auto walk = [&] { return body(function, arguments, is_jit ? Frame::Kind::jit : Frame::Kind::host); };
+  if (is_jit || !is_settled(passed)) return walk();
+  try {
+    const Value result = fold({}, [&] { return call(callee, passed); });
+    // Its closure may hold a sketch.
+    return sketch_of(result) == Sketch::anything && function.closure ? walk() : result;
+  } catch (const Unevaluable&) {
+    // It may lack only a global that the caller can supply.
+    Value result = walk();
+    if (needs_.empty()) throw;
+    return result;
   }
-  return body(function, std::move(arguments), is_jit ? Frame::Kind::jit : Frame::Kind::host);
 }
 
 Value Walk::body(const Function& function, Names arguments, Frame::Kind kind, bool is_kernel) {

@@ -1,5 +1,7 @@
 #include "dsl/python/checking/check.h"
 
+#include <llvm/ADT/STLExtras.h>
+
 #include <algorithm>
 
 #include "dsl/language/trace.h"
@@ -30,9 +32,15 @@ Need need_maker(const JitFunction& kernel) {
   return {sformat("a call of {}", maker), message_at(at, sformat("load this as \"{}(...)\"", maker))};
 }
 
-/// If a decorator was stepped over, the launch lacks only what that would have set.
+/// `unread` has the reasons for the configs, then for the defaults, and last for decorators that were stepped over.
 void note_unread(const Function& function, std::string_view unread, std::vector<Need>& needs) {
   if (!function.lacks_settings) unread.remove_suffix(function.unread.size());
+  for (const auto& [name, value] : llvm::reverse(function.defaults)) {
+    if (!value.is_unknown()) continue;
+    const std::string& why = value.as<Object>()->unknown;
+    needs.push_back({name, why});
+    if (unread.ends_with("\n" + why)) unread.remove_suffix(why.size() + 1);
+  }
   if (!unread.empty()) needs.push_back({"its configs", std::string(unread.substr(1))});
 }
 

@@ -40,7 +40,8 @@ Value attribute_of(Sketch kind, std::string_view name) {
   const Value* member = find_member(evaluator().stand_in("triton.language.core", "tensor"), name);
   if (member && !member->is<Function>()) return sketch(Sketch::value);
   if (kind != Sketch::tensor && any_has("constants", name)) return sketch(Sketch::value);
-  return make_method(attribute(specimens("scalar"), name).as<Method>()->function, sketch(Sketch::tensor));
+  const Value found = attribute(specimens("scalar"), name);
+  return found.is<Method>() ? make_method(found.as<Method>()->function, sketch(Sketch::tensor)) : found;
 }
 
 void rehearse(std::string_view name, const Function& function, const Names& arguments) {

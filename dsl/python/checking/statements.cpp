@@ -64,6 +64,9 @@ Flow Walk::simple_statement(const Node& node) {
   switch (node.kind) {
     case Syntax::expression:
       if (frame().is_strict) expression(node[0]);
+      if (frame().is_jit() && node[0].kind == Syntax::call && node[0][0].text == "advance" &&
+          object(node[0][0]).is<Function>())
+        refuse_unused_block_pointer();
       break;
     case Syntax::assert_:
       if (frame().is_strict) expression(node[0]);
@@ -138,7 +141,7 @@ Flow Walk::branch(const Node& node) {
 
 Flow Walk::loop(const Node& node) {
   const bool is_for = node.kind == Syntax::for_;
-  const Value iterable = is_for ? object(node[1]) : Value();
+  const Value iterable = is_for ? expression(node[1]) : Value();
   const bool is_traced = frame().is_jit() && (!is_for || is_run_time_range(iterable));
   if (is_traced) check_has_no_else(node);
   Names& variables = frame().scope->names;

@@ -45,10 +45,12 @@ std::optional<Value> find_own(const Value& object, std::string_view name) {
   }
   if (const auto* super = object.as<Super>()) {
     if (const Value* member = find_in(super->type.as<Class>()->ancestors, name)) {
-      return as_seen_from(*member, super->self, class_of(super->self));
+      return name == "__new__" ? *member : as_seen_from(*member, super->self, class_of(super->self));
     }
     if (name == "__init__") return evaluator().builtin("_do_nothing");
   }
+  if (name == "__new__" && (object.is<Class>() || object.is<Super>()))
+    return evaluator().stand_in("_reader", "instance");
   return found ? std::optional(*found) : std::nullopt;
 }
 

@@ -14,6 +14,13 @@ namespace {
 
 constexpr int most_wrappers = 16;
 
+/// A constructor goes by its class's name.
+const std::string& called_as(const Function& function) {
+  const bool is_constructor = function.closure && (function.name == "__init__" || function.name == "__new__");
+  const Value* type = is_constructor ? function.closure->names.find("__class__") : nullptr;
+  return type && type->is<Class>() ? type->as<Class>()->name : function.name;
+}
+
 /// A decorator that was stepped over may have been a project's own name for `triton.jit`.
 bool follows_triton(const Function& function, const Names& arguments) {
   const auto is_traced = [](const Names::Entry& argument) { return holds_run_time(argument.second); };
@@ -37,10 +44,14 @@ Value call_function(const Function& function, const Passed& passed) {
 
 Value instantiate(const Value& type, Passed passed) {
   const Value* maker = find_member(type, "__new__");
-  const auto instance = std::make_shared<Instance>();
-  instance->type = type;
-  passed.positional.insert(passed.positional.begin(), maker ? type : instance);
-  if (maker) return call(Value(*maker), std::move(passed));
+  // A stand-in's `__new__` does all the work.
+  const bool is_made_whole = maker && (!maker->is<Function>() || maker->as<Function>()->module->is_stand_in);
+  passed.positional.insert(passed.positional.begin(), type);
+  const auto blank = std::make_shared<Instance>();
+  blank->type = type;
+  Value instance = maker ? call(Value(*maker), passed) : blank;
+  if (is_made_whole || instance.is_unknown() || !is_instance(instance, type)) return instance;
+  passed.positional[0] = instance;
   if (const Value* initialiser = find_member(type, "__init__")) call(Value(*initialiser), std::move(passed));
   return instance;
 }
@@ -68,7 +79,7 @@ Value decorate(Value value, const Node& decorators) {
 
 Names bind_parameters(const Function& function, const Passed& passed) {
   const auto refuse = [&](std::string_view what, std::string_view name) {
-    raise_error("TypeError", "{}() {} '{}'", function.name, what, name);
+    raise_error("TypeError", "{}() {} '{}'", called_as(function), what, name);
   };
   Names bound;
   const Node* other_keywords = nullptr;

@@ -76,13 +76,16 @@ Value make_instance(In type) {
   return instance;
 }
 
-Value make_super() {
+Value make_super(In given, In self) {
+  const auto super = std::make_shared<Super>();
+  super->type = given;
+  super->self = self;
+  if (given.is<Class>()) return super;
   const Frame& here = frame();
   const Scope* around = here.scope ? here.scope->outer.get() : nullptr;
   const Value* type = around ? around->names.find("__class__") : nullptr;
   if (!type || !type->is<Class>() || here.scope->names.begin() == here.scope->names.end())
     give_up("super() is outside a method");
-  const auto super = std::make_shared<Super>();
   super->type = *type;
   super->self = here.scope->names.begin()->second;
   return super;
@@ -189,7 +192,7 @@ std::span<const Native> reader_natives() {
       plain("getattr", "x, name", [](In x, In name) { return attribute(x, to_text(name)); }),
       plain("setattr", "x, name, value",
             [](In x, In name, In value) { return set_attribute(x, to_text(name), value), Value(); }),
-      plain("super", "", make_super),
+      plain("super", "type=None, self=None", make_super),
       plain("vars", "x", attributes_of),
       plain("is_function", "x", [](In x) -> Value { return x.is<Function>() || x.is<Method>(); }),
       plain("has_member", "x, name",

@@ -14,9 +14,7 @@ Value stored(const Value& value) { return frame().is_jit() ? materialize(value) 
 
 void execute_expression(const Node& node) {
   const Value unused = evaluate(node[0]);
-  if (frame().is_jit() && node[0].kind == Syntax::call && is_block_pointer(unused)) {
-    give_up("this gives a new block pointer, and changes none. Assign the result");
-  }
+  if (frame().is_jit() && node[0].kind == Syntax::call && is_block_pointer(unused)) refuse_unused_block_pointer();
 }
 
 void execute_assign(const Node& node) {
@@ -76,8 +74,31 @@ Flow execute_block(const Node& node) {
   return Flow::onward;
 }
 
+bool defines_kernel(const Node& node) {
+  if (node.kind != Syntax::function) return std::ranges::any_of(node.children, defines_kernel);
+  return says_jit(node[0]);
+}
+
+/// A module's `if` that guards kernels, with a condition that cannot be evaluated. Whoever uses a name that only its
+/// body binds must be on the path that has it.
+void execute_guard(const Node& node, const std::string& why) {
+  Module& module = frame().module;
+  Touches::NameSet own = Touches(node[1]).bound;
+  const Touches otherwise(node[2]);
+  std::erase_if(own, [&](std::string_view name) { return otherwise.bound.contains(name) || module.find_global(name); });
+  execute(node[1]);
+  Names kept;
+  for (const std::string_view name : own) {
+    if (const std::optional<Value> value = module.find_global(name)) kept.set(name, *value);
+  }
+  forget(node, why);
+  for (const auto& [name, value] : kept) write_name(name, value);
+}
+
 Flow execute_if(const Node& node) {
-  const Value condition = evaluate(node[0]);
+  const bool is_guard = frame().kind == Frame::Kind::module && defines_kernel(node[1]);
+  const Value condition = is_guard ? evaluate_if_possible(node[0]) : evaluate(node[0]);
+  if (condition.is_unknown()) return execute_guard(node, condition.as<Object>()->unknown), Flow::onward;
   return condition.is<RunTime>() ? trace_if(condition, node) : execute(node[truth(condition) ? 1 : 2]);
 }
 

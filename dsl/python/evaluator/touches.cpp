@@ -99,6 +99,10 @@ bool has_any(const Node& node, std::initializer_list<Syntax> kinds) {
          std::ranges::any_of(node.children, [&](const Node& child) { return has_any(child, kinds); });
 }
 
+bool says_jit(const Node& node) {
+  return node.text.find("jit") != std::string::npos || std::ranges::any_of(node.children, says_jit);
+}
+
 bool may_leave(const Node& statement) {
   return has_any(statement, {Syntax::return_, Syntax::yield, Syntax::yield_from}) || leaves_loop(statement);
 }

@@ -37,6 +37,9 @@ struct Touches {
 
 bool has_any(const Node& node, std::initializer_list<Syntax> kinds);
 
+/// Whether any name in it has "jit" in it, as the decorators of Triton code mostly do.
+bool says_jit(const Node& node);
+
 /// Whether it may return, yield, or leave a loop that is around it.
 bool may_leave(const Node& statement);
 

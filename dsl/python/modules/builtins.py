@@ -82,6 +82,8 @@ class property_(staticmethod_):
         return self.fn(instance)
 
     def __set__(self, instance: Any, value: Any) -> None:
+        if self.assign is None:
+            raise AttributeError(f"the property '{self.fn.__name__}' has no setter")
         self.assign(instance, value)
 
     def setter(self, function: Any) -> Any:

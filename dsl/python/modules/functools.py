@@ -25,4 +25,11 @@ def reduce(function: Any, items: Any, *initial: Any) -> Any:
     return result
 
 
-cached_property = property
+class cached_property:
+    """Unlike a property, it gives way to what an instance sets."""
+
+    def __init__(self, function: Any) -> None:
+        self.function = function
+
+    def __get__(self, instance: Any, owner: Any) -> Any:
+        return self.function(instance)

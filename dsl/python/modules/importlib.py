@@ -7,14 +7,27 @@ def import_module(name: str) -> Any:
     return _reader.import_module(name)
 
 
+class _Spec:
+    """It is its own loader, of a module that is there already."""
+
+    def __init__(self, name: str) -> None:
+        self.name, self.module, self.loader = name, import_module(name), self
+
+    def exec_module(self, module: Any) -> None:
+        pass
+
+
 class util:
     @staticmethod
     def find_spec(name: str) -> Any:
         try:
-            import_module(name)
+            return _Spec(name)
         except ImportError:
             return None
-        return object()
+
+    @staticmethod
+    def module_from_spec(spec: _Spec) -> Any:
+        return spec.module
 
 
 class metadata:

@@ -191,6 +191,11 @@ class compiler:
     is_compiling = _answer(False)
 
 
+class utils:
+    class _triton:
+        has_triton = has_triton_package = _answer(True)
+
+
 mps = xpu
 are_deterministic_algorithms_enabled = _answer(False)
 get_default_dtype, get_float32_matmul_precision = _answer(float32), _answer("highest")

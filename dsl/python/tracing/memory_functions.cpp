@@ -121,6 +121,8 @@ void add_descriptors(Functions& functions) {
 
 bool is_block_pointer(const Value& value) { return class_of(value).is_same(window_class("block_pointer")); }
 
+void refuse_unused_block_pointer() { give_up("this gives a new block pointer, and changes none. Assign the result"); }
+
 void add_memory_functions(Functions& functions) {
   functions.add("load",
                 "pointer, mask=None, other=None, boundary_check=(), padding_option='', cache_modifier='', "

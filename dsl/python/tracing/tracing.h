@@ -44,6 +44,7 @@ void check_subscript(const Value& index);
 /// Refuses a `break` or a `continue` that would leave a run-time branch or loop.
 void check_stays_inside(Flow flow);
 void check_may_return();
+[[noreturn]] void refuse_unused_block_pointer();
 /// For a run-time loop.
 void check_has_no_else(const Node& loop);
 /// What a name holds after the run-time `if` or loop on this line, if that is where it was first set.

@@ -63,6 +63,12 @@ const Sample plain_python[] = {
     {"d = {'n': 1}\ndef get(): return d['n']\nfirst = get()\nd['n'] = 2", "(d, first)", "({'n': 2}, 1)"},
     {"try: n\nexcept NameError: n = 2\nm = n\nn = 9", "m", "2"},
     {"_max = max\ndef max(a, b): return -_max(a, b)", "max(1, 2)", "-2"},
+    {"class One:\n it = None\n def __new__(cls):\n  cls.it = cls.it or super(One, cls).__new__(cls)\n  return cls.it\n"
+     " def __init__(self): self.n = getattr(self, 'n', 0) + 1", "(One() is One(), One().n)", "(True, 3)"},
+    {"class A:\n def __new__(cls, n): return object.__new__(cls)\n def __init__(self, n): self.n = n", "A(4).n", "4"},
+    {"class A:\n @property\n def n(self): return 1\ntry: A().n = 2\nexcept AttributeError: x = 3", "x", "3"},
+    {"from importlib import util\nspec = util.find_spec('math')\nm = util.module_from_spec(spec)\n"
+     "spec.loader.exec_module(m)", "m.gcd(4, 6)", "2"},
 };
 // clang-format on
 
@@ -125,6 +131,32 @@ TEST(HostCode, NeverGuessesAtWhatItCannotEvaluate) {
         "def f(a):\n if numpy.flag: a.append(1)\ndef g():\n a = []\n f(a)\n return len(a)\nx = g()"}) {
     EXPECT_THAT(value_after(std::string("import numpy\n") + code, "x"), HasSubstr("does not know numpy.")) << code;
   }
+}
+
+TEST(HostCode, TakesKernelsFromBehindAConditionThatItCannotEvaluate) {
+  const std::string code = R"(
+import numpy, triton
+earlier = 1
+if numpy.has_gpu():
+    own = earlier = both = 2
+    @triton.jit
+    def kernel(out): pass
+else:
+    both = 3)";
+  EXPECT_EQ(value_after(code, "(own, kernel.arg_names)"), "(2, ['out'])");
+  for (const char* name : {"earlier", "both"}) EXPECT_THAT(value_after(code, name), HasSubstr("numpy.has_gpu"));
+  EXPECT_EQ(value_after("from torch.utils._triton import has_triton", "has_triton()"), "True");
+}
+
+TEST(HostCode, MayWrapAKernelInAClassOfItsOwn) {
+  const std::string code = R"(
+import triton
+class Entry(triton.KernelInterface):
+    def __init__(self, fn): self.fn, self.arg_names = fn, fn.arg_names[1:]
+@Entry
+@triton.jit
+def kernel(out, n): pass)";
+  EXPECT_EQ(value_after(code, "kernel.arg_names"), "['n']");
 }
 
 TEST(HostCode, HasLimits) {

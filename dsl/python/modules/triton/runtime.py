@@ -1,6 +1,7 @@
 """Triton's decorators. They only keep what they are given, for the reader to collect."""
 
 from copy import deepcopy
+from functools import cached_property
 from typing import Any
 
 import _reader
@@ -10,11 +11,11 @@ from _containers import _Mapping
 class KernelInterface:
     fn: Any
 
-    @property
+    @cached_property
     def arg_names(self) -> Any:
         return _reader.parameter_names(self.fn)
 
-    @property
+    @cached_property
     def __name__(self) -> Any:
         return self.fn.__name__
 
