@@ -27,6 +27,10 @@ Config read_config(const Value& given, const Value& parameters) {
         "load it without its outermost decorator, and do the hook's work before each launch\n{}",
         config, zeroed.as<Object>()->unknown);
   }
+  if (zeroed.is<None>()) {
+    give_up(
+        "a config's pre_hook sets the block shape of a descriptor. Give that and the config's values at the launch");
+  }
   for (const Value& name : items_of(zeroed)) config.zeroed.push_back(to_text(name));
   return config;
 }

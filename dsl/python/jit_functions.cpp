@@ -72,11 +72,15 @@ class Finder {
     if (!is_triton_code(wrapped_function(holds ? own : define(node, place.variables)))) return false;
     // Another definition of the name may be the one that holds.
     if (has(name, &node) || (!holds && holder && holder->module == &module_ && is_triton_code(holder))) return true;
-    const std::string why = sformat("the file does not end up defining {} as this function", name);
-    const Location at = evaluator().locate(module_.source(), node);
-    const std::string cause = own.is_unknown() ? "\n" + own.as<Object>()->unknown : "";
-    found.push_back({name, &node, holds ? own : make_unknown(message_at(at, why) + cause), place.maker});
+    const bool is_replaced = !holds && !own.is_unknown() && !own.is<None>();
+    found.push_back({name, &node, holds ? own : explain_absence(name, node, own), place.maker, is_replaced});
     return true;
+  }
+
+  Value explain_absence(const std::string& name, const Node& definition, const Value& instead) const {
+    const Location at = evaluator().locate(module_.source(), definition);
+    const std::string why = message_at(at, sformat("the file does not end up defining {} as this function", name));
+    return make_unknown(instead.is_unknown() ? why + "\n" + instead.as<Object>()->unknown : why);
   }
 
   /// If its decorators were stepped over, it is told by their names and by where its names come from.

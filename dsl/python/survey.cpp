@@ -65,7 +65,7 @@ std::vector<Roles::Candidate> Roles::note(Module& module, std::span<const JitFun
   for (const JitFunction& each : functions) {
     if (each.function()) note_uses(*each.function(), (*each.node)[2]);
     candidates.push_back({identity_of(module.source(), *each.node), each.name.substr(each.name.rfind('.') + 1),
-                          is_tuned(each.decorated), gives_result((*each.node)[2]), each.function() != nullptr});
+                          is_tuned(each.decorated), gives_result((*each.node)[2]), each.is_replaced});
   }
   return candidates;
 }
@@ -73,7 +73,7 @@ std::vector<Roles::Candidate> Roles::note(Module& module, std::span<const JitFun
 bool Roles::is_kernel(const Candidate& candidate) const {
   if (candidate.is_tuned) return true;
   if (candidate.gives_result) return false;
-  return launched_.contains(candidate.name) || (candidate.is_defined && !used_.contains(candidate.identity));
+  return launched_.contains(candidate.name) || (!candidate.is_replaced && !used_.contains(candidate.identity));
 }
 
 void Roles::merge(Roles other) {

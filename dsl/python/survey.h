@@ -20,6 +20,8 @@ struct JitFunction {
   Value decorated{};
   /// The `def` that it is local to, if any. The variables of that are unknown.
   const Node* maker = nullptr;
+  /// Whether its name ends up with some other value, as that of a fallback does that is not needed.
+  bool is_replaced = false;
 
   /// Null if `decorated` is unknown.
   const Function* function() const { return wrapped_function(decorated); }
@@ -65,13 +67,13 @@ class Roles {
   /// A `def` in a form that outlasts its evaluator.
   struct Candidate {
     std::string identity, name;
-    bool is_tuned = false, gives_result = false, is_defined = true;
+    bool is_tuned = false, gives_result = false, is_replaced = false;
   };
 
   /// Notes the module's launches, and the functions that its jit functions refer to. Gives a candidate for each.
   std::vector<Candidate> note(Module& module, std::span<const JitFunction> functions);
   void merge(Roles other);
-  /// A kernel is tuned or launched, or else gives no result and is used by no jit function.
+  /// A kernel is tuned, or else gives no result and is either launched, or neither replaced nor used by a jit function.
   bool is_kernel(const Candidate& candidate) const;
 
  private:

@@ -33,6 +33,8 @@ def first(n):
 def power(x, N: tl.constexpr): return x if N == 1 else x * power(x, N - 1)
 @triton.constexpr_function
 def half(x): return math.half(x)
+@triton.constexpr_function
+def wider(dtype): return {{8: tl.int32}}.get(dtype.primitive_bitwidth, dtype)
 )",
                        body));
   }
@@ -67,6 +69,7 @@ TEST_F(CheckBodies, NamesMustResolve) {
   expect_stopped("tl.store(out, half(FLAG))", "math.half");
   expect_stopped("tl.store(out, tl.reduce(tl.arange(0, 4), 0, wrong))", "no attribute 'plus'");
   expect_usable("tl.store(out, libdevice.tanh(n.to(out.dtype.element_ty)) + out.dtype.element_ty.is_fp16())");
+  expect_usable("n.to(wider(n.dtype))");
 }
 
 TEST_F(CheckBodies, CallsMustFitTheParameters) {
@@ -75,7 +78,7 @@ TEST_F(CheckBodies, CallsMustFitTheParameters) {
   expect_stopped("tl.arange(0, 4).sum(dim=0)", "sum() has no parameter 'dim'");
   expect_stopped("for i in tl.range(n, parallel=True): pass", "range() has no parameter 'parallel'");
   expect_stopped("act(n)", "act() needs a value for 'KIND'");
-  expect_stopped("out.load([0])", "this is no descriptor");
+  expect_stopped("(out + 1).load([0])", "this is no descriptor");
   expect_usable("tl.make_tensor_descriptor(out, [n], [1], [4]).load([0]).sum(axis=0)");
 }
 
@@ -118,6 +121,7 @@ TEST_F(CheckBodies, OnlyWhatCanBeReachedCounts) {
   expect_stopped("act(n, 'gelu')", "this fails whatever the arguments are");
   expect_usable("if OFF: tl.odd(n)");
   expect_usable("if FLAG and hasattr(tl, 'odd'): tl.odd(n)");
+  expect_usable("for i in tl.static_range(0): tl.odd(n)");
   expect_usable("act(n, 'relu')");
   expect_usable("power(n, FLAG + 2)");
   expect_usable("if FLAG: return\n    tl.static_assert(False)");

@@ -165,6 +165,28 @@ k.py:limited: usable if the caller supplies the global LIMIT
   output_of("tegula emit k.py:tuned 'out=*i32' N=1 && tegula emit k.py:guessed 'out=*i32' N=1");
 }
 
+TEST_F(Check, TakesAnArgumentForADescriptorOrANamedTuple) {
+  put_source(R"(
+from collections import namedtuple
+from triton.tools.tensor_descriptor import TensorDescriptor
+Line = namedtuple("Line", "at slope")
+@triton.jit
+def sloped(line): tl.store(line.at, line.slope)
+def reshape(arguments): arguments["tiles"].block_shape = [arguments["N"]]
+@triton.autotune([triton.Config({"N": n}, pre_hook=reshape) for n in (4, 8)], [])
+@triton.jit
+def tiled(tiles, N: tl.constexpr): tiles.store([0], tiles.load([N]))
+)");
+  EXPECT_EQ(output_of("tegula check k.py | grep -v '^ '"),
+            "k.py:sloped: usable\n\nk.py:tiled: usable if the caller supplies its configs\n\n2 of 2 kernels usable\n");
+  output_of("tegula emit k.py:sloped line.0=Line 'line.1=*i32' line.2=3");
+  const std::string tiled =
+      "tegula emit k.py:tiled tiles.0=TensorDescriptor 'tiles.1=*fp32' tiles.2.0=64 tiles.3.0=1 tiles.4=SHAPE";
+  put("k.py", get("k.py") + "SHAPE = [4]\n");
+  output_of(tiled + " N=4");
+  EXPECT_THAT(shell(tiled).err, HasSubstr("pre_hook sets the block shape of a descriptor"));
+}
+
 TEST_F(Check, RefusesWhatLoadingWouldRefuse) {
   put_source(R"(
 @triton.autotune([triton.Config({"waves": 2})], [])

@@ -5,12 +5,10 @@
 #include <llvm/ADT/StringRef.h>
 
 #include <algorithm>
-#include <atomic>
 #include <filesystem>
-#include <future>
-#include <thread>
 
 #include "runtime/machine.h"
+#include "runtime/parallel.h"
 #include "tools/commands/commands.h"
 #include "tools/commands/sources.h"
 
@@ -75,21 +73,6 @@ Sheet check_file(const std::string& path, const CheckOptions& options) {
   return sheet;
 }
 
-/// Each file has an evaluator of its own, as it has when a kernel is loaded, so threads can share them out.
-std::vector<Sheet> check_files(const std::vector<std::string>& files, const CheckOptions& options) {
-  std::vector<Sheet> sheets(files.size());
-  std::atomic<std::size_t> next = 0;
-  const auto work = [&] {
-    for (std::size_t i = next++; i < files.size(); i = next++) sheets[i] = check_file(files[i], options);
-  };
-  std::vector<std::future<void>> workers;
-  for (std::size_t i = 1; i < std::min<std::size_t>(std::thread::hardware_concurrency(), files.size()); ++i)
-    workers.push_back(std::async(std::launch::async | std::launch::deferred, work));
-  work();
-  for (std::future<void>& worker : workers) worker.get();
-  return sheets;
-}
-
 }  // namespace
 
 bool check(const CheckOptions& options) {
@@ -97,10 +80,15 @@ bool check(const CheckOptions& options) {
     std::error_code ignored;
     if (!std::filesystem::is_directory(folder, ignored)) fail("cannot import from {}: it is not a folder", folder);
   }
-  auto [files, faults] = find_sources(options.paths);
+  const Sources sources = find_sources(options.paths);
+  // Each file has an evaluator of its own, as it has when a kernel is loaded.
+  std::vector<Sheet> sheets(sources.files.size());
+  in_parallel(sheets.size(), [&](std::size_t i) { sheets[i] = check_file(sources.files[i], options); });
+
   python::Roles roles;
   std::vector<Finding> kernels;
-  for (Sheet& sheet : check_files(files, options)) {
+  std::vector<std::string> faults = sources.faults;
+  for (Sheet& sheet : sheets) {
     if (!sheet.fault.empty()) faults.push_back(sheet.fault);
     roles.merge(std::move(sheet.roles));
     std::ranges::move(sheet.findings, std::back_inserter(kernels));

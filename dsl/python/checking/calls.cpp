@@ -1,5 +1,6 @@
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/ScopeExit.h>
+#include <llvm/Support/SaveAndRestore.h>
 
 #include <algorithm>
 
@@ -63,6 +64,7 @@ void Walk::mention(const Value& value) {
 }
 
 Value Walk::call_site(const Node& node) {
+  const llvm::SaveAndRestore<const Node*> called(callee_, &node[0]);
   const Value callee = object(node[0]);
   const Function* function = callee.as<Function>();
   if (function && function->native && function->name == "static_assert" && node.children.size() > 1) {

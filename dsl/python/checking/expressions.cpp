@@ -104,7 +104,7 @@ Value Walk::name(const Node& node) {
 Value Walk::member(const Node& node) {
   // `X.value` is X, which may be a global that the caller supplies.
   const Value owner = node.text == "value" ? expression(node[0]) : object(node[0]);
-  if (const std::optional<Sketch> kind = sketch_of(owner)) return attribute_of(*kind, node.text);
+  if (const std::optional<Sketch> kind = sketch_of(owner)) return attribute_of(*kind, node.text, &node == callee_);
   if (node.text == "value" && node[0].kind == Syntax::name && frame().is_jit()) return owner;
   if (owner.is<Module>() || owner.is<Class>()) return attribute(owner, node.text);
   return fold({}, [&] { return attribute(owner, node.text); });
@@ -128,7 +128,7 @@ Value Walk::display(const Node& node) {
   const bool is_tuple = node.kind == Syntax::tuple || (node.kind == Syntax::list && frame().is_jit());
   const bool is_plain = std::ranges::count(node.children, Syntax::starred, &Node::kind) == 0;
   if (is_tuple && is_plain) return make_tuple(std::move(items));
-  return derived_from(items);
+  return is_tuple ? derived_from(items) : sketch(Sketch::anything);
 }
 
 Value Walk::comprehension(const Node& node) {
@@ -138,7 +138,8 @@ Value Walk::comprehension(const Node& node) {
     bind(clause[0], derived_from({expression(clause[1])}));
     for (const Node& condition : llvm::drop_begin(clause.children, 2)) expression(condition);
   }
-  return derived_from({expression(node[0])});
+  const Value item = expression(node[0]);
+  return frame().is_jit() ? derived_from({item}) : sketch(Sketch::anything);
 }
 
 Value Walk::logical(const Node& node) {

@@ -13,7 +13,7 @@ namespace tegula::python {
 enum class Sketch : std::uint8_t {
   /// Surely a run-time scalar or block.
   tensor,
-  /// A kernel's parameter that is no constexpr: mostly a tensor, but perhaps None, a tuple, a string or a dtype.
+  /// A kernel's parameter that is no constexpr: mostly a tensor, but perhaps None, a string, a tuple or a descriptor.
   argument,
   /// What a run-time loop runs over.
   range,

@@ -30,16 +30,17 @@ std::optional<Value> stand_for(const Value& argument, const Value& otherwise) {
 
 }  // namespace
 
-Value attribute_of(Sketch kind, std::string_view name) {
+Value attribute_of(Sketch kind, std::string_view name, bool is_called) {
   if (kind == Sketch::anything || frame().module.is_stand_in) return sketch(Sketch::anything);
   if (!frame().is_strict) {
     if (any_has("on_host", name)) return sketch(Sketch::value);
     give_up("the reader knows no '{}' of an argument. It has a tensor's shape and dtype, but not its elements", name);
   }
-  if (kind == Sketch::value && any_has("windows", name)) return sketch(Sketch::value);
   const Value* member = find_member(evaluator().stand_in("triton.language.core", "tensor"), name);
   if (member && !member->is<Function>()) return sketch(Sketch::value);
-  if (kind != Sketch::tensor && any_has("constants", name)) return sketch(Sketch::value);
+  // It may be a field of a named tuple.
+  if (kind == Sketch::argument && !is_called) return sketch(Sketch::anything);
+  if (kind != Sketch::tensor && (any_has("constants", name) || any_has("windows", name))) return sketch(Sketch::value);
   const Value found = attribute(specimens("scalar"), name);
   return found.is<Method>() ? make_method(found.as<Method>()->function, sketch(Sketch::tensor)) : found;
 }

@@ -7,7 +7,7 @@
 namespace tegula::python {
 
 /// A method or a sketch. Throws Error if nothing of that kind has the attribute.
-Value attribute_of(Sketch kind, std::string_view name);
+Value attribute_of(Sketch kind, std::string_view name, bool is_called);
 
 /// Tries the shapes, dtypes and options of a call of the language, as far as they are known. Throws Error if the
 /// language refuses them.

@@ -15,6 +15,11 @@ bool is_run_time_range(const Value& iterable) {
   return is_instance(iterable, evaluator().builtin("range"));
 }
 
+bool is_empty(const Value& iterable) {
+  const Value items = attempt([&] { return make_tuple(items_of(iterable)); });
+  return !items.is_unknown() && !truth(items);
+}
+
 /// What covers each item.
 Value any_item(const Value& iterable) {
   if (sketch_of(iterable)) return derived_from({iterable});
@@ -144,6 +149,7 @@ Flow Walk::loop(const Node& node) {
   const Value iterable = is_for ? expression(node[1]) : Value();
   const bool is_traced = frame().is_jit() && (!is_for || is_run_time_range(iterable));
   if (is_traced) check_has_no_else(node);
+  if (is_for && !is_traced && is_empty(iterable)) return statement(node[3]);
   Names& variables = frame().scope->names;
   const Names before = variables;
   // In a loop that is unrolled, a name may come from an earlier round.

@@ -78,6 +78,9 @@ class Walk {
 
   std::vector<Need>& needs_;
   Position here_;
+  /// What the innermost call expression calls.
+  const Node* callee_ = nullptr;
+  /// The functions that are being walked, and all that have been.
   std::vector<const Node*> calls_;
   std::set<const Node*> walked_;
   std::set<const Object*> seen_;

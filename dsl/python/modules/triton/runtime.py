@@ -83,11 +83,16 @@ class Config:
         return isinstance(other, Config) and self.all_kwargs() == other.all_kwargs()
 
     def _zeroed(self, names: Any) -> Any:
-        """The arguments that the hook fills with zeros. It fails if the hook does anything else with them."""
+        """The arguments that the hook fills with zeros. It fails if the hook does anything else with them.
+
+        Gives None if the hook sets a descriptor's block shape.
+        """
         zeroed: list[str] = []
         if self.pre_hook is not None:
             arguments = {name: _Zeroable(name, zeroed) for name in names}
             _reader.call_strictly(self.pre_hook, {**arguments, **self.all_kwargs()})
+            if any("block_shape" in vars(argument) for argument in arguments.values()):
+                return None
         return zeroed
 
 

@@ -74,7 +74,7 @@ class tensor:
         return _language.reshape(self, ())
 
     def load(self, *_: Any) -> Any:
-        _reader.give_up("this is no descriptor. Pass the array, and make one with tl.make_tensor_descriptor")
+        _reader.give_up("this is no descriptor. Pass one, or make one with tl.make_tensor_descriptor")
 
     def logical_and(self, other: Any) -> Any:
         return _language.cast(self, int1) & _language.cast(other, int1)
