@@ -1,4 +1,5 @@
 // `reduce`, `associative_scan` and `map_elementwise`, whose function is traced on scalars into a region.
+#include <llvm/ADT/DenseSet.h>
 #include <tegula/language.h>
 
 #include "dsl/language/packs.h"
@@ -53,6 +54,22 @@ void check_body(std::string_view name, const ir::Region& body) {
   });
 }
 
+/// Drops the blocks that were made only to be asked for their type, as is done to find that of a literal.
+void drop_unused_blocks(ir::Region& region, llvm::DenseSet<Value>& used) {
+  used.insert(region.yields.begin(), region.yields.end());
+  for (auto op = region.ops.end(); op != region.ops.begin();) {
+    --op;
+    const bool may_act =
+        op->category() == ir::Category::memory || op->opcode == Opcode::assembly || !op->regions.empty();
+    if (!may_act && op->results.size() == 1 && !type_of(op->result()).is_scalar() && !used.contains(op->result())) {
+      op = region.ops.erase(op);
+      continue;
+    }
+    used.insert(op->operands.begin(), op->operands.end());
+    for (ir::Region& inner : llvm::reverse(op->regions)) drop_unused_blocks(inner, used);
+  }
+}
+
 /// Moves questions about the grid to just before the operation, so that its function holds only arithmetic.
 void hoist_grid_queries(ir::Region& region) {
   const auto asks = [](const ir::Op& op) {
@@ -98,6 +115,8 @@ ir::Region trace_body(std::string_view name, ir::ArrayRef<Value> blocks, const C
 
 /// Refuses what a function of scalars may not do.
 ir::Region checked(std::string_view name, ir::Region body) {
+  llvm::DenseSet<Value> used;
+  drop_unused_blocks(body, used);
   check_body(name, body);
   hoist_grid_queries(body);
   return body;

@@ -160,7 +160,8 @@ Value trace_subscript(const Value& block, const Value& index) {
   Tensor result = to_tensor(block);
   int axis = 0;
   for (const Value& part : parts_of(index)) {
-    if (part.is<None>()) result = tl::expand_dims(result, axis);
+    // As in Triton, a scalar takes a `:` too.
+    if (part.is<None>()) result = tl::expand_dims(result, result.shape().empty() ? 0 : axis);
     ++axis;
   }
   return from_tensor(result);

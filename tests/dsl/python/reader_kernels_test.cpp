@@ -22,6 +22,29 @@ def k(out, A: tl.constexpr):
   EXPECT_THAT(results_of(source, 5, {"A"_a = -7}), ElementsAre(-3, -4, -4, -2, 11));
 }
 
+TEST(TritonCode, AScalarTakesTheSubscriptsOfAVector) {
+  const std::string source = R"(
+@triton.jit
+def k(out, n):
+    tl.store(out + tl.arange(0, 2), n[:, None] + n[None, :] * tl.arange(0, 2)))";
+  EXPECT_THAT(results_of(source, 2, {"n"_a = 5}), ElementsAre(5, 10));
+}
+
+TEST(TritonCode, AScansFunctionMayMakeABlockOnlyToAskItsType) {
+  const Kernel kernel = load_source(imports + R"(
+@triton.jit
+def larger(a, b):
+    block = a + tl.zeros((1,), tl.int1)
+    return tl.sum(block) if block.dtype.is_floating() else tl.maximum(a, b)
+@triton.jit
+def k(out, DTYPE: tl.constexpr):
+    i = tl.arange(0, 4)
+    tl.store(out + i, tl.associative_scan((i ^ 1).to(DTYPE), 0, larger)))",
+                                    "k");
+  EXPECT_THAT(results_of(kernel, 4, {"DTYPE"_a = int32}), ElementsAre(1, 1, 3, 3));
+  EXPECT_TRUE(fails_with([&] { results_of(kernel, 4, {"DTYPE"_a = float32}); }, {"may only compute on scalars"}));
+}
+
 TEST(TritonCode, AHelperReturnsFromAnyBranch) {
   const Kernel kernel = load_source(imports + R"(
 @triton.jit
