@@ -52,7 +52,18 @@ bool Const::equals(const Const& other) const {
   return number ? number == as_number(other) : value_ == other.value_;
 }
 
+bool Const::is_true() const { return !is_none() && !equals(0) && !equals("") && !equals(Tuple()); }
+
 void Const::refuse(std::string_view wanted) const { fail("expected {}, but got {}", wanted, *this); }
+
+Const detail::calculate(const Const& a, char symbol, const Const& b) {
+  const auto apply = [symbol](auto x, auto y) { return symbol == '+' ? x + y : symbol == '-' ? x - y : x * y; };
+  const double rounded = apply(a.as<double>(), b.as<double>());
+  if (std::holds_alternative<double>(a.variant()) || std::holds_alternative<double>(b.variant())) return rounded;
+  const long double exact = apply(*as_number(a), *as_number(b));
+  if (exact < INT64_MIN || exact > UINT64_MAX) fail("{} {} {} does not fit in 64 bits", a, symbol, b);
+  return exact < 0 ? Const(static_cast<std::int64_t>(exact)) : Const(static_cast<std::uint64_t>(exact));
+}
 
 std::string to_string(const Const& value) { return std::visit(Speller(), value.variant()); }
 

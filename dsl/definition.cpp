@@ -2,6 +2,7 @@
 #include <tegula/definition.h>
 
 #include "dsl/support/format.h"
+#include "dsl/support/reserved.h"
 
 namespace tegula {
 
@@ -37,6 +38,9 @@ std::vector<std::string> detail::parameter_names(std::string_view declarations) 
     previous = c;
   }
   if (!word.empty()) names.push_back(word);
+  for (std::string& name : names) {
+    if (name.ends_with('_') && is_reserved(name)) name.pop_back();
+  }
   return names;
 }
 

@@ -88,6 +88,19 @@ Kernel Kernel::do_not_specialize(const std::vector<std::string>& names) const {
   return Kernel(std::move(changed));
 }
 
+Kernel Kernel::annotate(const std::vector<std::pair<std::string, DType>>& dtypes) const {
+  const Interface& interface = dispatcher().interface();
+  detail::Definition changed = interface.definition;
+  for (const auto& [name, dtype] : dtypes) {
+    const std::size_t slot = interface.slot(name, "annotate");
+    if (slot >= changed.parameters.size() || changed.parameters[slot].kind == detail::ParameterKind::constant)
+      interface.refuse("annotate names '{}', which is not known at run time", name);
+    if (dtype.is_ptr()) interface.refuse("annotate gives '{}' the type {}, which no number has", name, dtype);
+    changed.parameters[slot].dtype = dtype;
+  }
+  return Kernel(std::move(changed));
+}
+
 Tuning Kernel::tuning() const {
   const Interface& interface = dispatcher().interface();
   Tuning tuning = interface.definition.tuning;

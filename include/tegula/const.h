@@ -45,6 +45,8 @@ class Const {
 
   const Variant& variant() const { return value_; }
   bool is_none() const { return std::holds_alternative<None>(value_); }
+  /// As Python's `if` takes it: None, zero and anything empty are false.
+  bool is_true() const;
 
   /// The value as a number, a DType, a string or a Tuple. Throws Error if it is something else, or does not fit.
   template <class T>
@@ -95,6 +97,25 @@ class Const {
 
   Variant value_;
 };
+
+namespace detail {
+template <class A, class B>
+concept ConstOperands = (std::same_as<A, Const> && (std::same_as<B, Const> || Number<B>)) ||
+                        (Number<A> && std::same_as<B, Const>);
+
+Const calculate(const Const& a, char symbol, const Const& b);
+}  // namespace detail
+
+// As in Python, these give an integer between integers and otherwise a float. They throw Error if an operand is no
+// number, or if the result needs more than 64 bits.
+
+template <class A, class B>
+requires detail::ConstOperands<A, B> Const operator+(const A& a, const B& b) { return detail::calculate(a, '+', b); }
+template <class A, class B>
+requires detail::ConstOperands<A, B> Const operator-(const A& a, const B& b) { return detail::calculate(a, '-', b); }
+template <class A, class B>
+requires detail::ConstOperands<A, B> Const operator*(const A& a, const B& b) { return detail::calculate(a, '*', b); }
+Const operator-(const std::same_as<Const> auto& x) { return x * -1; }
 
 /// The value as Python would write it.
 std::string to_string(const Const& value);

@@ -94,6 +94,8 @@ class Kernel {
   [[nodiscard]] Kernel heuristics(const std::vector<Heuristic>& heuristics) const;
   /// This kernel, compiled once for all values and alignments of these parameters.
   [[nodiscard]] Kernel do_not_specialize(const std::vector<std::string>& names) const;
+  /// This kernel, converting the numbers that these parameters get, as Triton's `n: tl.int64` does.
+  [[nodiscard]] Kernel annotate(const std::vector<std::pair<std::string, DType>>& dtypes) const;
 
   /// What `autotune` was given, or what the kernel's file asks for. To change a part, edit it and autotune again.
   [[nodiscard]] Tuning tuning() const;
@@ -150,7 +152,8 @@ void warm_up(const std::function<void()>& launches);
 #pragma GCC visibility pop
 
 /// `TL_KERNEL(name, parameters...) { body }` defines a Kernel. A `Tensor` parameter is known at run time, a
-/// `std::vector<Tensor>` is a tuple of those, and any other is a compile-time constant.
+/// `std::vector<Tensor>` is a tuple of those, and any other is a compile-time constant. A launch calls a parameter
+/// such as `do_`, which is a reserved word and an underscore, by the word alone.
 #define TL_KERNEL(name, ...)                                                                       \
   static void tegula_body_##name(__VA_ARGS__);                                                     \
   static const ::tegula::Kernel& tegula_make_##name() {                                            \

@@ -3,6 +3,7 @@
 
 #include <tegula/tensor.h>
 
+#include <bit>
 #include <cmath>
 #include <concepts>
 #include <cstdint>
@@ -87,10 +88,21 @@ auto pow(A base, B exponent) {
   }
 }
 
+/// Python's `//` and `%`, which round down where C++ rounds towards zero.
+[[nodiscard]] constexpr std::int64_t floor_divide(std::int64_t a, std::int64_t b) {
+  if (b == 0) throw Error("the divisor is 0");
+  return a / b - (a % b != 0 && (a < 0) != (b < 0));
+}
+[[nodiscard]] constexpr std::int64_t floor_mod(std::int64_t a, std::int64_t b) { return a - floor_divide(a, b) * b; }
+
+/// The least power of two that is at least n, or 0 if n is not positive.
+[[nodiscard]] constexpr std::int64_t next_power_of_2(std::int64_t n) {
+  return n > 0 ? static_cast<std::int64_t>(std::bit_ceil(static_cast<std::uint64_t>(n))) : 0;
+}
+
 [[nodiscard]] constexpr std::int64_t cdiv(std::int64_t a, std::int64_t b) {
   if (b == 0) throw Error("cdiv: the divisor is 0");
-  const std::int64_t sum = a + b - 1;
-  return sum / b - (sum % b != 0 && (sum < 0) != (b < 0));
+  return floor_divide(a + b - 1, b);
 }
 
 template <std::integral A, std::integral B>
