@@ -38,6 +38,7 @@ add_executable(tegula_program
   commands/label.cpp
   commands/layer_files.cpp
   commands/pixels.cpp
+  commands/port.cpp
   commands/replay.cpp
   commands/run.cpp
   commands/rzlinear.cpp

@@ -6,6 +6,7 @@
 #include "tools/commands/commentary.h"
 #include "tools/options/check.h"
 #include "tools/options/machine.h"
+#include "tools/options/port.h"
 #include "tools/options/replay.h"
 #include "tools/options/shipped.h"
 #include "tools/options/source.h"
@@ -40,6 +41,7 @@ int run(int argc, char** argv) {
   add_emit(app);
   add_explain(app);
   add_check(app);
+  add_port(app);
   add_replay(app);
   add_cache(app);
   add_bundle(app);

@@ -37,6 +37,9 @@ std::string_view precision_of(const DotOptions& options) {
   const std::string_view given = options.input_precision;
   if (given.empty()) return options.allow_tf32.value_or(true) ? "tf32" : "ieee";
   if (options.allow_tf32) refuse("dot: give input_precision or allow_tf32, but not both");
+  // Products of bf16 parts are done in a way that is at least as precise.
+  if (given == "bf16x3") return "tf32x3";
+  if (given == "bf16x6") return "ieee";
   if (given != "tf32" && given != "tf32x3" && given != "ieee") {
     refuse(R"(dot: input_precision is "{}", but must be "tf32", "tf32x3" or "ieee")", given);
   }

@@ -41,25 +41,6 @@ void list_kernels(const Node& node, const Source& source, std::vector<std::strin
   }
 }
 
-/// The name may go on as an expression, such as "matmul.fn" or "make_kernel(3)".
-Value find_kernel(Module& main, std::string_view name) {
-  const std::string& path = main.source().path();
-  const std::string_view global = name.substr(0, name.find_first_of(".(["));
-  const std::optional<Value> found = main.find_final(global);
-  if (!found) {
-    std::vector<std::string> names;
-    list_kernels(main.tree(), main.source(), names);
-    fail("{} has no kernel '{}'. {}", path, name, names.empty() ? "It defines none" : "It defines " + joined(names));
-  }
-  Value kernel = global == name ? *found : attempt([&] { return evaluator().evaluate_text(name, main); });
-  if (kernel.is_unknown()) fail("{}: cannot tell what '{}' is\n{}", path, name, kernel.as<Object>()->unknown);
-  const Function* function = wrapped_function(kernel);
-  if (!function || function->node->kind != Syntax::function || (!function->is_jit && function->unread.empty())) {
-    fail("{}: '{}' is not a @triton.jit function, but {}", path, name, kernel);
-  }
-  return kernel;
-}
-
 /// The type that an annotation gives a number: `tl.int64`, `"i64"`, `int` and so on.
 std::optional<DType> annotated_dtype(const Node& annotation) {
   const Value dtype = attempt(
@@ -98,6 +79,24 @@ std::shared_ptr<Evaluator> open_input(Input input) {
   Module& main = owner->importer.open(input.path, input.text);
   for (const Config::Entry& entry : input.globals.entries) replace_global(main, entry.name, entry.value);
   return owner;
+}
+
+Value find_kernel(Module& main, std::string_view name) {
+  const std::string& path = main.source().path();
+  const std::string_view global = name.substr(0, name.find_first_of(".(["));
+  const std::optional<Value> found = main.find_final(global);
+  if (!found) {
+    std::vector<std::string> names;
+    list_kernels(main.tree(), main.source(), names);
+    fail("{} has no kernel '{}'. {}", path, name, names.empty() ? "It defines none" : "It defines " + joined(names));
+  }
+  Value kernel = global == name ? *found : attempt([&] { return evaluator().evaluate_text(name, main); });
+  if (kernel.is_unknown()) fail("{}: cannot tell what '{}' is\n{}", path, name, kernel.as<Object>()->unknown);
+  const Function* function = wrapped_function(kernel);
+  if (!function || function->node->kind != Syntax::function || (!function->is_jit && function->unread.empty())) {
+    fail("{}: '{}' is not a @triton.jit function, but {}", path, name, kernel);
+  }
+  return kernel;
 }
 
 detail::Definition read_kernel(Input input, std::string_view name) {

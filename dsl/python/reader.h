@@ -42,10 +42,14 @@ struct Input {
 };
 
 class Evaluator;
+class Module;
 class Value;
 
 /// Reads the file, and replaces its globals. Throws Error if it cannot be read or parsed.
 std::shared_ptr<Evaluator> open_input(Input input);
+
+/// A jit function within its decorators. The name may go on as an expression, such as "matmul.fn" or "make_kernel(3)".
+Value find_kernel(Module& main, std::string_view name);
 
 detail::Definition read_kernel(Input input, std::string_view name);
 /// The same for a jit function within its decorators. Its owner must be in use.

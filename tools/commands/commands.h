@@ -98,6 +98,18 @@ struct ReplayOptions {
 /// Gives whether every launch that has results gave them.
 bool replay(const ReplayOptions& options);
 
+struct PortOptions {
+  /// FILE.py, or FILE.py:KERNEL.
+  std::string source;
+  std::vector<std::string> globals;
+  std::vector<std::string> search_path;
+  /// As LoadOptions::arch.
+  int architecture = 0;
+  std::optional<std::string> out;
+};
+
+void port(const PortOptions& options);
+
 void show_cache();
 void empty_cache();
 

@@ -113,11 +113,17 @@ KernelWords::KernelWords(const KernelOptions& options)
   if (path.empty() || !is_dotted_name(function)) refuse("'{}' is not FILE.py:KERNEL", options.kernel);
   file = path;
   name = function;
-  for (const auto& [global, given] : parse_assignments(options.globals)) {
-    if (!std::holds_alternative<Const>(given)) refuse("the global {} cannot be an array or a pointer", global);
-    loading.globals.entries.push_back({global, std::get<Const>(given)});
-  }
+  loading.globals = parse_globals(options.globals);
   if (options.grid) grid = parse_grid(*options.grid);
+}
+
+Config parse_globals(const std::vector<std::string>& words) {
+  Config globals;
+  for (const auto& [global, given] : parse_assignments(words)) {
+    if (!std::holds_alternative<Const>(given)) refuse("the global {} cannot be an array or a pointer", global);
+    globals.entries.push_back({global, std::get<Const>(given)});
+  }
+  return globals;
 }
 
 int parse_architecture(const std::string& text) {

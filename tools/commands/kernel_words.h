@@ -36,6 +36,9 @@ struct KernelWords {
   std::vector<std::string> grid;
 };
 
+/// Each word is NAME=VALUE.
+Config parse_globals(const std::vector<std::string>& words);
+
 /// 90 for "sm_90", "sm_90a" or "90".
 int parse_architecture(const std::string& text);
 

@@ -139,10 +139,7 @@ Tensor dot(Given& a) {
   const Value setting =
       a.has("input_precision") ? None() : call(evaluator().stand_in("os", "getenv"), {{"TRITON_F32_DEFAULT", ""}});
   const bool is_set = truth(setting);
-  std::string precision = llvm::StringRef(is_set ? to_text(setting) : a.text("input_precision")).lower();
-  // Products of bf16 parts are done in a way that is at least as precise.
-  if (precision == "bf16x3") precision = "tf32x3";
-  if (precision == "bf16x6") precision = "ieee";
+  const std::string precision = llvm::StringRef(is_set ? to_text(setting) : a.text("input_precision")).lower();
   tl::DotOptions options{.input_precision = precision,
                          .out_dtype = a.has("out_dtype") ? a.dtype("out_dtype") : float32};
   if (a.has("allow_tf32") && !is_set) options.allow_tf32 = a.flag("allow_tf32");

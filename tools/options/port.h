@@ -1,0 +1,32 @@
+// The command that turns Triton source into C++.
+#pragma once
+
+#include <memory>
+
+#include "tools/commands/kernel_words.h"
+#include "tools/options/common.h"
+
+namespace tegula::tools {
+
+inline void add_port(CLI::App& app) {
+  const auto options = std::make_shared<PortOptions>();
+  CLI::App& command = *app.add_subcommand("port", "Write kernels from Triton source as C++");
+  command.add_option("FILE.py[:KERNEL]", options->source, "A file, or one @triton.jit function of it")
+      ->type_name("")
+      ->required();
+  command.add_option("--out", options->out, "A file to write instead of standard output")->type_name("F");
+  command.add_option("--global", options->globals, "Replace a global of the file")
+      ->type_name("NAME=VALUE")
+      ->allow_extra_args(false);
+  command.add_option("--path", options->search_path, "One more folder to import from")
+      ->type_name("DIR")
+      ->allow_extra_args(false);
+  const auto keep = [options](const std::string& text) { options->architecture = parse_architecture(text); };
+  command
+      .add_option_function<std::string>("--arch", keep,
+                                        "What the file is told if it asks (default: the GPU's, or sm_90)")
+      ->type_name("sm_N");
+  command.callback([options] { port(*options); });
+}
+
+}  // namespace tegula::tools
