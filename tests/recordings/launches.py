@@ -9,7 +9,7 @@ import triton
 import triton.language as tl
 from triton.tools.tensor_descriptor import TensorDescriptor
 
-Line = namedtuple("Line", "values slope")
+Line = namedtuple("Line", "points slope")
 
 
 class Sign(enum.Enum):
@@ -42,7 +42,7 @@ def copy_column(source, target, stride, ROWS: tl.constexpr):
 @triton.jit
 def of_every_kind(line, outs, most, APPLY: tl.constexpr, DTYPE: tl.constexpr, SIGN: tl.constexpr, N: tl.constexpr = 8):
     i = tl.arange(0, twice(N))
-    y = tl.minimum(APPLY(tl.load(line.values + i)) * line.slope, most).to(DTYPE)
+    y = tl.minimum(APPLY(tl.load(line.points + i)) * line.slope, most).to(DTYPE)
     tl.store(outs[0] + i, y)
     tl.store(outs[1] + i, -i if SIGN == Sign.MINUS else i)
 
