@@ -4,8 +4,8 @@
 #include <tegula/definition.h>
 
 #include <functional>
-#include <memory>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
