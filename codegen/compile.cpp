@@ -16,6 +16,7 @@
 #include "codegen/passes/slice_grid.h"
 #include "codegen/passes/split_on_signs.h"
 #include "codegen/passes/stage_operands.h"
+#include "codegen/passes/widen_atomics.h"
 #include "dsl/ir/verifier.h"
 #include "dsl/support/format.h"
 #include "dsl/support/site.h"
@@ -59,6 +60,7 @@ Lowered run_passes(ir::Function function, const Options& options, int& stages) {
   run("pipeline_loops", [&] {
     stages = pipeline_loops(function, {options.stages, stages, options.architecture >= 80, threads});
   });
+  if (options.architecture >= 90) run("widen_atomics", [&] { widen_atomics(function); });
   run("assign_layouts", [&] { layouts = assign_layouts(function, thread_bits); });
   run("mark_territories", [&] { mark_territories(function, layouts); });
   if (options.inspect) options.inspect(function, layouts);

@@ -29,8 +29,9 @@ std::string WidthLimits::explain(const Op& access) {
   const Type& pointers = function_.type(access.operands[0]);
   const int width = access.access.width;
   if (pointers.size() == 1) return "there is only one element";
-  if (access.is_atomic()) return "an atomic takes one element";
   if (width * pointers.dtype.element_ty().itemsize() == max_vector_bytes) return "the widest there is";
+  if (access.is_atomic())
+    return "an atomic takes more only on sm_90 or later, to add aligned floats and drop the result";
   if (width == 1 << layouts_[access.operands[0]].register_bits()) {
     return sformat("limited by the block's size: a thread has only {} element{}", width, width == 1 ? "" : "s");
   }

@@ -19,6 +19,8 @@ namespace {
 constexpr int max_free_depth = 64;
 /// The barrier of a trip through shared memory, in the units of Coalescing::cost_in.
 constexpr int barrier_cost = 32;
+/// How often a loop is taken to run, and the weight past which nesting adds none.
+constexpr int usual_trips = 8, most_weight = 512;
 
 struct Group {
   int index_bits = 0;
@@ -50,6 +52,7 @@ class Chooser {
         coalescing_.try_emplace(&op, function_, op, contiguity);
       find_free(op);
     });
+    weigh(function_.body, 1);
     walk(function_.body, [&](const Op& op) { connect(op); });
     collect_groups();
 
@@ -85,6 +88,14 @@ class Chooser {
   }
 
   bool leaves_group(const Op& op) const { return op.opcode == Opcode::permute || is_doubling(op); }
+
+  void weigh(const Region& region, int weight) {
+    for (const Op& op : region.ops) {
+      weights_[&op] = weight;
+      for (const Region& inner : op.regions)
+        weigh(inner, std::min(weight * (op.is_loop() ? usual_trips : 1), most_weight));
+    }
+  }
 
   void find_free(const Op& op) {
     if (!op.is_pure() || function_.type(op.result()).size() == 1 || is_doubling(op)) return;
@@ -173,13 +184,15 @@ class Chooser {
     const Pairings pairings(function_, group.ops);
     Layout best = pairings.best_layout(group.index_bits, thread_bits_);
     if (!candidates.empty() && pairings.cost_in(candidates.front()) > 0) candidates.push_back(best);
+    std::int64_t heaviest = 1;
     for (const Op* op : group.ops) {
+      heaviest = std::max(heaviest, weights_.lookup(op));
       if (op->opcode == Opcode::write_tile) best = Tile::from(*op).best_layout(thread_bits_);
     }
     std::int64_t least = INT64_MAX;
     for (const Layout& candidate : candidates) {
-      std::int64_t cost = pairings.cost_in(candidate);
-      for (const Op* op : group.accesses) cost += plan(*op, candidate).second;
+      std::int64_t cost = heaviest * pairings.cost_in(candidate);
+      for (const Op* op : group.accesses) cost += weights_.lookup(op) * plan(*op, candidate).second;
       if (cost < least) std::tie(best, least) = std::pair(candidate, cost);
     }
     return best;
@@ -238,6 +251,8 @@ class Chooser {
         const Layout layout = plan(*op, site.layout).first;
         const ArrayRef<std::uint32_t> vector = coalescing_.find(op)->second.vector_in(layout);
         site = {layout.leading_with(vector), 1 << vector.size()};
+        // Atomics are slow, so threads that hold copies share them out.
+        if (op->is_atomic() && vector.empty()) site.layout = site.layout.without_copies();
       }
       if (acts_on_each(*op) || (op->opcode == Opcode::assembly && op->numbers[0] == 0))
         site.layout = site.layout.without_copies();
@@ -260,6 +275,7 @@ class Chooser {
   std::vector<int> depths_;  // of free values, and 0 for the others
   std::vector<bool> demanded_;
   llvm::DenseMap<const Op*, Coalescing> coalescing_;
+  llvm::DenseMap<const Op*, std::int64_t> weights_;  // how often each runs
   llvm::DenseMap<const Op*, unsigned> nodes_;
   llvm::IntEqClasses classes_;
   std::vector<Group> groups_;

@@ -22,6 +22,7 @@ bool takes_expression(const Op& op, Value operand) {
     case Opcode::exit_unless: return operand == op.operands[0];
     // It takes its values by address.
     case Opcode::store: return operand != op.operands[2];
+    case Opcode::atomic_add: return op.access.width == 1 || operand != op.operands[2];
     default: return true;
   }
 }

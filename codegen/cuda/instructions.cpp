@@ -18,16 +18,14 @@ std::string adds(const Multiply& multiply) {
   return multiply.fresh_steps == multiply.steps() ? "false" : sformat("r >= {}", multiply.fresh_steps);
 }
 
-}  // namespace
-
-void emit_access(Scope& scope, const Op& op) {
+void emit_instructions(Scope& scope, const Op& op) {
   const auto text = [&](Value value) { return scope.at(value).text; };
   const int count = scope.size(op.operands[0]);
   const std::string function = scope.prelude.use(op, scope.function().dtype(op.operands[2]));
   std::string pointer = text(op.operands[0]);
   if (op.access.scratch && op.access.shared) pointer = sformat("{}({})", scope.prelude.use("in_shared"), pointer);
   const std::string mask = text(op.operands[1]);
-  if (op.is_atomic()) {
+  if (op.is_atomic() && op.access.width == 1) {
     const std::string values = joined(ArrayRef<Value>(op.operands).drop_front(2), text);
     const std::string call = sformat("{}({}, {}, {})", function, pointer, values, mask);
     return scope.uses(op.result()) > 0 ? scope.define(op.result(), call) : scope.for_registers(count, call + ";");
@@ -36,6 +34,21 @@ void emit_access(Scope& scope, const Op& op) {
   const std::string arguments = op.opcode == Opcode::load ? sformat("{}, {}", scope.address(op.result()), pointer)
                                                           : sformat("{}, {}", pointer, scope.address(op.operands[2]));
   scope.for_registers(count, sformat("{}<{}>({}, {});", function, op.access.width, arguments, mask), op.access.width);
+}
+
+}  // namespace
+
+void emit_access(Scope& scope, const Op& op) {
+  const std::string_view order = op.access.order;
+  if (!op.is_atomic() || order == "relaxed" || scope.size(op.operands[0]) == op.access.width) {
+    return emit_instructions(scope, op);
+  }
+  // Each ordered instruction would have fences of its own. The elements are in no order, so they can share them.
+  Op relaxed = op;
+  relaxed.access.order = "relaxed";
+  if (order != "acquire") scope.out.line(scope.prelude.use_fence("release", op.access.scope) + "();");
+  emit_instructions(scope, relaxed);
+  if (order != "release") scope.out.line(scope.prelude.use_fence("acquire", op.access.scope) + "();");
 }
 
 void emit_copy_async(Scope& scope, const Op& op) {

@@ -113,11 +113,19 @@ std::string Prelude::use(const ir::Op& op, DType element) {
 
   if (!op.is_atomic())
     return instance(op.opcode == Opcode::load ? "TL_LOAD" : "TL_STORE", name, sformat(R"("{}")", how));
+  if (op.access.width > 1) {
+    return instance("TL_ADD_VECTOR", name + ".vector",
+                    sformat(R"("{}", "{}{}")", how, operation, element == float32 ? "" : "x2"));
+  }
   const char* family = op.opcode == Opcode::atomic_cas ? "TL_ATOMIC_CAS"
                        : element == bfloat16           ? "TL_ATOMIC_ADD_BF16"
                                                        : "TL_ATOMIC";
   return instance(family, name,
                   sformat(R"({}, "{}", "{}", "{}")", c_type(element), register_constraint(element), how, operation));
+}
+
+std::string Prelude::use_fence(std::string_view order, std::string_view scope) {
+  return instance("TL_FENCE", sformat("{}.{}", order, scope), sformat(R"("{}", "{}")", order, scope));
 }
 
 std::string Prelude::use(const Multiply& multiply, bool a_is_described) {

@@ -87,25 +87,22 @@ template <int BYTES> struct Word { using Type = u32; };
 template <> struct Word<1> { using Type = u8; };
 template <> struct Word<2> { using Type = u16; };
 template <> struct Word<8> { using Type = u64; };
-// N values packed into 32-bit registers.
+// N values packed into 32-bit registers. Loops would be inlined at each access, and slow the compiler down.
 template <int N, class T> struct Words {
   static constexpr int SIZE = sizeof(T), BYTES = N * SIZE;
   using Bits = typename Word<SIZE>::Type;
   u32 w[4] = {};
-  __device__ __forceinline__ explicit Words(const T* values) {
-#pragma unroll
-    for (int i = 0; i < N; ++i) {
-      const Bits bits = bit_cast<Bits>(values[i]);
-      if constexpr (SIZE == 8) w[2 * i] = (u32)bits, w[2 * i + 1] = (u32)(bits >> 32);
-      else w[i * SIZE / 4] |= (u32)bits << i * SIZE % 4 * 8;
-    }
+  __device__ __forceinline__ explicit Words(const T* values) { pack(values); }
+  template <int I = 0> __device__ __forceinline__ void pack(const T* values) {
+    const Bits bits = bit_cast<Bits>(values[I]);
+    if constexpr (SIZE == 8) w[2 * I] = (u32)bits, w[2 * I + 1] = (u32)(bits >> 32);
+    else w[I * SIZE / 4] |= (u32)bits << I * SIZE % 4 * 8;
+    if constexpr (I + 1 < N) pack<I + 1>(values);
   }
-  __device__ __forceinline__ void unpack(T* values) const {
-#pragma unroll
-    for (int i = 0; i < N; ++i) {
-      if constexpr (SIZE == 8) values[i] = bit_cast<T>((u64)w[2 * i + 1] << 32 | w[2 * i]);
-      else values[i] = bit_cast<T>((Bits)(w[i * SIZE / 4] >> i * SIZE % 4 * 8));
-    }
+  template <int I = 0> __device__ __forceinline__ void unpack(T* values) const {
+    if constexpr (SIZE == 8) values[I] = bit_cast<T>((u64)w[2 * I + 1] << 32 | w[2 * I]);
+    else values[I] = bit_cast<T>((Bits)(w[I * SIZE / 4] >> I * SIZE % 4 * 8));
+    if constexpr (I + 1 < N) unpack<I + 1>(values);
   }
 };
 
@@ -202,6 +199,30 @@ template <class T> TL_DEVICE T shuffle_xor(T value, u32 lanes) {
       if (seen == old) return old;                                                          \
     }                                                                                       \
   }
+#endif
+
+/// TL_ADD_VECTOR
+// Defines name<N>(address, values, mask), which adds atomically to N floats, or to pairs of them. It came with sm_90.
+#define TL_ADD_VECTOR(name, how, operation)                                                               \
+  template <int N, class T> TL_DEVICE void name(T* address, const T* values, bool mask) {                 \
+    Words<N, T> v(values);                                                                                \
+    if constexpr (v.BYTES == 16)                                                                          \
+      asm volatile(TL_IF_SET("%5", "atom" how ".v4." operation " {%0, %1, %2, %3}, [%4], {%0, %1, %2, %3}") \
+                   : "+r"(v.w[0]), "+r"(v.w[1]), "+r"(v.w[2]), "+r"(v.w[3]) : "l"(address), "r"((u32)mask)); \
+    else if constexpr (v.BYTES == 8)                                                                      \
+      asm volatile(TL_IF_SET("%3", "atom" how ".v2." operation " {%0, %1}, [%2], {%0, %1}")               \
+                   : "+r"(v.w[0]), "+r"(v.w[1]) : "l"(address), "r"((u32)mask));                          \
+    else                                                                                                  \
+      asm volatile(TL_IF_SET("%2", "atom" how "." operation " %0, [%1], %0")                              \
+                   : "+r"(v.w[0]) : "l"(address), "r"((u32)mask));                                        \
+  }
+
+/// TL_FENCE
+// Defines name(). A fence for just one side came with sm_90 and CUDA 12.8.
+#if __CUDA_ARCH__ >= 900 && __CUDACC_VER_MAJOR__ * 100 + __CUDACC_VER_MINOR__ >= 1208
+#define TL_FENCE(name, order, scope) TL_DEVICE void name() { asm volatile("fence." order "." scope ";" ::: "memory"); }
+#else
+#define TL_FENCE(name, order, scope) TL_DEVICE void name() { asm volatile("fence.acq_rel." scope ";" ::: "memory"); }
 #endif
 
 /// Vector

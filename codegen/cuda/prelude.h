@@ -15,6 +15,8 @@ class Prelude {
   std::string use(std::string_view name);
   /// The name to call a load, a store or an atomic by. It is defined with the access's qualifiers.
   std::string use(const ir::Op& op, DType element);
+  /// The name to call a fence by, whose order is "acquire" or "release".
+  std::string use_fence(std::string_view order, std::string_view scope);
 
   /// The name to call a dot's instruction by. wgmma's left operand may be a descriptor.
   std::string use(const Multiply& multiply, bool a_is_described);

@@ -1,17 +1,31 @@
 #include "codegen/cuda/scope.h"
 
+#include <llvm/ADT/Sequence.h>
+
 #include "codegen/cuda/inlining.h"
 
 namespace tegula::codegen {
 
 using namespace ir;
 
+namespace {
+
+/// NVRTC's time grows with the square of a function's loops. So with more arrays than this, short loops are written
+/// out.
+constexpr int many_arrays = 300;
+constexpr int short_loop = 8;
+
+}  // namespace
+
 Scope::Scope(const Function& function)
     : function_(function),
       definitions_(find_definitions(function)),
       uses_(count_uses(function)),
       inlined_(find_inlined(function)),
-      names_(function.types.size()) {}
+      names_(function.types.size()) {
+  const auto is_array = [&](Value value) { return definitions_[value] && !inlined_[value] && size(value) > 1; };
+  is_long_ = llvm::count_if(llvm::seq<Value>(0, function.types.size()), is_array) > many_arrays;
+}
 
 void Scope::define(Value value, std::string_view initial) { declare(names_[value] = new_name(), value, initial); }
 
@@ -55,6 +69,11 @@ std::string Scope::register_loop(int count, int step) {
 
 void Scope::for_registers(int count, std::string_view statement, int step) {
   if (count == 1) return out.line(statement);
+  if (is_long_ && count / step <= short_loop) {
+    for (int r = 0; r < count; r += step)
+      out.line(sformat("{{ [[maybe_unused]] constexpr u32 r = {}; {} }}", r, statement));
+    return;
+  }
   out.line("#pragma unroll");
   out.line(sformat("{} {}", register_loop(count, step), statement));
 }

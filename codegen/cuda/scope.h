@@ -52,6 +52,7 @@ class Scope {
   std::vector<bool> inlined_;
   std::vector<std::string> names_;
   int variables_ = 0;
+  bool is_long_ = false;
 };
 
 }  // namespace tegula::codegen

@@ -13,11 +13,12 @@ constexpr int instruction_cost = 4;
 Coalescing::Coalescing(const ir::Function& function, const ir::Op& op, const Contiguity& contiguity)
     : itemsize_(function.dtype(op.operands[0]).element_ty().itemsize()) {
   const auto& [likely, proven] = contiguity;
+  const int most_bytes = op.is_atomic() ? op.access.width * itemsize_ : max_vector_bytes;
   const Pattern& addresses = proven[op.operands[0]];
   for (const std::uint32_t bit : addresses.run(itemsize_)) {
     const int bytes = 2 * itemsize_ << vector_.size();
     const Pattern starts = addresses.keeping(reach(vector_) | bit);
-    if (op.is_atomic() || bytes > max_vector_bytes || starts.alignment < ir::log2(bytes) ||
+    if (bytes > most_bytes || starts.alignment < ir::log2(bytes) ||
         (proven[op.operands[1]].constant_bits() & bit) == 0) {
       break;
     }

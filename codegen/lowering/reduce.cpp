@@ -8,8 +8,9 @@ using namespace ir;
 
 namespace {
 
-/// Up to 2^3 partial results are quicker to read as vectors than to shuffle.
+/// Up to 2^3 partial results are quicker to read as vectors than to shuffle, if combining two takes little.
 constexpr int max_gathered_register_bits = 3;
+constexpr std::size_t max_gathered_operations = 4;
 
 /// Whether the function is one operation that gives the same bits with its operands swapped.
 bool is_symmetric(const Region& function) {
@@ -71,7 +72,8 @@ Values lower_reduce(ThreadBuilder& b, Values blocks, Layout layout, const Linear
 
   fold_within_warps();
   Layout near = layout.out_of_warps(axis, false);
-  if (near.register_bits() > max_gathered_register_bits) near = layout.out_of_warps(axis, true);
+  const bool is_cheap = combiner.copy().ops.size() <= max_gathered_operations;
+  if (near.register_bits() > max_gathered_register_bits || !is_cheap) near = layout.out_of_warps(axis, true);
   blocks = exchange(b, blocks, layout, near);
   layout = near;
   fold_within_warps();

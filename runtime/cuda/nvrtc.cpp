@@ -2,6 +2,7 @@
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/ScopeExit.h>
+#include <llvm/ADT/StringRef.h>
 
 #include <filesystem>
 #include <vector>
@@ -90,6 +91,29 @@ std::string fetch(ProgramHandle program, int (*get_size)(ProgramHandle, std::siz
   return bytes;
 }
 
+Binary run_nvrtc(const Nvrtc& api, const std::string& source, const std::string& name,
+                 const std::vector<std::string>& texts) {
+  std::vector<const char*> options;
+  llvm::transform(texts, std::back_inserter(options), std::mem_fn(&std::string::c_str));
+
+  ProgramHandle program = nullptr;
+  check(api.nvrtcCreateProgram(&program, codegen::pin_lines(source).c_str(), (name + ".cu").c_str(), 0, nullptr,
+                               nullptr));
+  const auto destroy = llvm::make_scope_exit([&] { api.nvrtcDestroyProgram(&program); });
+  const int status = api.nvrtcCompileProgram(program, static_cast<int>(options.size()), options.data());
+  std::string log = fetch(program, api.nvrtcGetProgramLogSize, api.nvrtcGetProgramLog, true);
+  const auto ptx = [&] { return fetch(program, api.nvrtcGetPTXSize, api.nvrtcGetPTX, true); };
+  if (status == host_out_of_memory) fail("NVRTC ran out of memory compiling {}", name);  // no verdict on the kernel
+  if (status != 0 && has_inline_ptx(source)) blame_inline_ptx(log, ptx());
+  if (status != 0) throw Unfit(sformat("NVRTC could not compile {}:\n{}", name, log));
+  return {ptx(), fetch(program, api.nvrtcGetCUBINSize, api.nvrtcGetCUBIN, false), std::move(log)};
+}
+
+/// ptxas saves registers so that more programs fit on a multiprocessor. That pays, until it spills to do so.
+bool spills_by_choice(llvm::StringRef log) {
+  return log.count(" bytes spill stores") > log.count(" 0 bytes spill stores") && !log.contains("Used 255 registers");
+}
+
 }  // namespace
 
 bool has_nvrtc() { return static_cast<bool>(loaded()); }
@@ -108,21 +132,11 @@ Binary compile(const std::string& source, const std::string& name, int architect
     fail("NVRTC {}.{} cannot compile for sm_{}, only for {}", api.major, api.minor, architecture,
          joined(api.architectures));
   }
-  const std::vector<std::string> texts = list_options(api, architecture);
-  std::vector<const char*> options;
-  llvm::transform(texts, std::back_inserter(options), std::mem_fn(&std::string::c_str));
-
-  ProgramHandle program = nullptr;
-  check(api.nvrtcCreateProgram(&program, codegen::pin_lines(source).c_str(), (name + ".cu").c_str(), 0, nullptr,
-                               nullptr));
-  const auto destroy = llvm::make_scope_exit([&] { api.nvrtcDestroyProgram(&program); });
-  const int status = api.nvrtcCompileProgram(program, static_cast<int>(options.size()), options.data());
-  std::string log = fetch(program, api.nvrtcGetProgramLogSize, api.nvrtcGetProgramLog, true);
-  const auto ptx = [&] { return fetch(program, api.nvrtcGetPTXSize, api.nvrtcGetPTX, true); };
-  if (status == host_out_of_memory) fail("NVRTC ran out of memory compiling {}", name);  // no verdict on the kernel
-  if (status != 0 && has_inline_ptx(source)) blame_inline_ptx(log, ptx());
-  if (status != 0) throw Unfit(sformat("NVRTC could not compile {}:\n{}", name, log));
-  return {ptx(), fetch(program, api.nvrtcGetCUBINSize, api.nvrtcGetCUBIN, false), std::move(log)};
+  std::vector<std::string> options = list_options(api, architecture);
+  Binary binary = run_nvrtc(api, source, name, options);
+  if (!spills_by_choice(binary.log)) return binary;
+  options.emplace_back("--ptxas-options=--minnctapersm=1");
+  return run_nvrtc(api, source, name, options);
 }
 
 }  // namespace tegula::cuda

@@ -33,6 +33,30 @@ TEST(Emitter, BringsOnlyThePreludeThatItUses) {
     EXPECT_THAT(source, Not(HasSubstr(unused)));
 }
 
+TL_KERNEL(count_all, Tensor counts, std::string order) {
+  tl::atomic_add(counts + tl::arange(0, 1024), 1, tl::none, {.sem = order});
+}
+
+TEST(Emitter, LetsTheAtomicsOfABlockShareTheirFences) {
+  const auto emit = [](const char* order) { return count_all.emit({}, Array(int32, {1024}), order); };
+  EXPECT_THAT(emit("acq_rel"), testing::ContainsRegex(R"(release_gpu\(\);.*relaxed.*acquire_gpu\(\);)"));
+  EXPECT_THAT(emit("acquire"), Not(HasSubstr("release_gpu")));
+  EXPECT_THAT(emit("release"), Not(HasSubstr("acquire_gpu")));
+  EXPECT_THAT(emit("relaxed"), Not(HasSubstr("fence")));
+}
+
+TL_KERNEL(many_steps, Tensor values, int STEPS) {
+  for (int step = 0; step < STEPS; ++step) {
+    const auto at = values + step * 1024 + tl::arange(0, 1024);
+    tl::store(at, tl::load(at) + 1);
+  }
+}
+
+TEST(Emitter, WritesOutTheShortLoopsOfALongKernel) {
+  EXPECT_THAT(many_steps.emit({}, Array(float32, {1024}), 4), HasSubstr("for (u32 r"));
+  EXPECT_THAT(many_steps.emit({}, Array(float32, {1024}), 200), Not(HasSubstr("for (u32 r")));
+}
+
 TEST(Emitter, PinsEveryLineForTheCompiler) {
   EXPECT_EQ(codegen::pin_lines("a\n#line 7 \"f\"\nb\nc\n"), "a\n#line 7 \"f\"\n#line 7\nb\n#line 7\nc\n");
 }

@@ -29,6 +29,43 @@ TEST(Layouts, ALargeConversionGoesInParts) {
   EXPECT_LE(lowered([](auto p, auto q, auto) { transpose(256, p, q); }).shared_bytes, 64 << 10);
 }
 
+/// The widths of the operations with this opcode.
+std::vector<int> widths(const codegen::Lowered& code, Opcode opcode) {
+  std::vector<int> found;
+  ir::walk(code.function.body, [&](const ir::Op& op) {
+    if (op.opcode == opcode) found.push_back(op.access.width);
+  });
+  return found;
+}
+
+TEST(Layouts, AnAccessInALoopOutweighsThoseAroundIt) {
+  const codegen::Lowered code = lowered([](const Tensor& p, const Tensor& q, const Tensor& n) {
+    const Tensor by_rows = tile(64, 64, 64), by_columns = tl::trans(by_rows);
+    Tensor sum = tl::load(p + by_columns) + tl::load(q + by_columns);
+    for (auto step : tl::range(0, n)) sum += tl::load(p + step * 4096 + by_rows);
+    tl::store(q + by_columns, sum);
+  });
+  ir::walk(code.function.body, [&](const ir::Op& op) {
+    if (!op.is_loop()) return;
+    ir::walk(op.regions[0], [](const ir::Op& inner) { EXPECT_NE(inner.opcode, Opcode::barrier); });
+  });
+  EXPECT_GT(count(code, Opcode::barrier), 0);
+}
+
+TEST(Atomics, ASumOfFloatsIsAVectorIfNothingReadsItsResult) {
+  const Body drops = [](auto p, auto, auto) { tl::atomic_add(p + tl::arange(0, 1024), 1); };
+  const Body reads = [](auto p, auto q, auto) { tl::store(q, tl::sum(tl::atomic_add(p + tl::arange(0, 1024), 1))); };
+  const Body strides = [](auto p, auto, auto) { tl::atomic_add(p + 2 * tl::arange(0, 1024), 1); };
+  EXPECT_EQ(widths(lowered(drops), Opcode::atomic_add), std::vector{4});
+  EXPECT_EQ(widths(lowered(drops, bfloat16), Opcode::atomic_add), std::vector{8});
+  EXPECT_EQ(widths(lowered(drops, int32), Opcode::atomic_add), std::vector{1});
+  EXPECT_EQ(widths(lowered(reads), Opcode::atomic_add), std::vector{1});
+  EXPECT_EQ(widths(lowered(strides), Opcode::atomic_add), std::vector{1});
+  const std::vector aligned(3, codegen::Specialization::multiple_of_16);
+  const codegen::Lowered older = codegen::lower(traced(drops), {.specializations = aligned, .architecture = 89});
+  EXPECT_EQ(widths(older, Opcode::atomic_add), std::vector{1});
+}
+
 TEST(Reductions, FlagsAreCombinedByVotes) {
   const auto any_positive = [](int rows, int columns) {
     return lowered([=](auto p, auto q, auto n) {

@@ -78,6 +78,35 @@ TEST(AtomicRules, HalvesAreAddedAndSwapped) {
   });
 }
 
+TEST(AtomicRules, RunsOfFloatsAreAddedWhateverTheirLengthAndMask) {
+  for (const DType type : {float32, float16, bfloat16}) {
+    run({.grid = 3, .warps = 1}, [type] {
+      for (const int length : {2, 64, 128, 256, 1024}) {
+        const Block values = random_block(type, {3, length}, -9, 9);
+        const Block slots = generate(int32, {3, length}, [=](int j) { return j % length; });
+        const Block zeros = filled(type, {length}, 0);
+        Block sums = scattered(zeros, slots, values, std::plus());
+        const int kept = length - length / 4;
+        std::fill(sums.values.begin() + kept, sums.values.end(), 0);
+        const Tensor i = tl::arange(0, length);
+        tl::atomic_add(memory(zeros, sums) + i, tl::load(input(values) + tl::program_id(0) * length + i), i < kept);
+      }
+    });
+  }
+}
+
+TEST(AtomicRules, ABlockTakesEveryOrderAndScope) {
+  run({.warps = 1}, [] {
+    const Tensor p = memory(filled(int32, {128}, 0), filled(int32, {128}, 12)) + tl::arange(0, 128);
+    int count = 0;
+    for (const char* sem : {"acq_rel", "acquire", "release", "relaxed"}) {
+      for (const char* scope : {"gpu", "cta", "sys"}) {
+        expect(tl::atomic_add(p, 1, tl::none, {.sem = sem, .scope = scope}), filled(int32, {128}, count++));
+      }
+    }
+  });
+}
+
 TEST(AtomicRules, FloatExtremaFollowTheSignBit) {
   run([] {
     const Tensor i = tl::arange(0, 8);

@@ -94,9 +94,10 @@ def add(x, y):
     i = tl.arange(0, 1024)
     tl.atomic_add(y + i, tl.load(x + i))
 )");
-  const std::string report = explain("add 'x=*fp32' 'y=*fp32'");
+  const std::string report = explain("add 'x=*i32' 'y=*i32'");
   EXPECT_THAT(report, HasSubstr("from x: vector width 1 (4 bytes), limited by a layout that it shares"));
-  EXPECT_THAT(report, HasSubstr("atomic_add fp32[1024] to y: vector width 1 (4 bytes), an atomic takes one element"));
+  EXPECT_THAT(report, HasSubstr("atomic_add int32[1024] to y: vector width 1 (4 bytes), an atomic takes more only on"));
+  EXPECT_THAT(explain("add 'x=*fp32' 'y=*fp32'"), HasSubstr("to y: vector width 4 (16 bytes), the widest there is"));
 }
 
 TEST_F(Explain, SaysHowElementsTravel) {

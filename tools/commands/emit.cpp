@@ -7,7 +7,8 @@ namespace tegula::tools {
 namespace {
 
 std::string emit_recorded(const CompileOptions& options, const EmitOptions& wanted) {
-  if (!options.values.empty() || !options.globals.empty() || !options.search_path.empty() || options.in || options.debug) {
+  if (!options.values.empty() || !options.globals.empty() || !options.search_path.empty() || options.in ||
+      options.debug) {
     throw WrongCall("a recording has its own arguments and globals, so no others can be given");
   }
   const Recording recording = read_recorded_launch(options.kernel);

@@ -15,7 +15,8 @@ using Metadata = std::map<std::string, std::string>;
 constexpr std::string_view format_version = "1";
 constexpr int deepest_tuple = 32;
 
-/// A float that JSON lacks may be passed at run time. Anything else stays a constant, which the kernel's module evaluates.
+/// A float that JSON lacks may be passed at run time. Anything else stays a constant, which the kernel's module
+/// evaluates.
 Const constant_of(const std::string& python) {
   return python.starts_with("float(") ? python::evaluate_text(python) : Const(Expression{python});
 }

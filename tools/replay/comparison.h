@@ -1,7 +1,7 @@
 // Whether a launch left the same memory as Triton's did.
 //
-// A float's error is |got - wanted| / (|wanted| + typical), where `typical` is the size of what the launch wrote to that
-// array. So a sum that happens to be near zero is not held to more digits than its terms had.
+// A float's error is |got - wanted| / (|wanted| + typical), where `typical` is the size of what the launch wrote to
+// that array. So a sum that happens to be near zero is not held to more digits than its terms had.
 #pragma once
 
 #include <span>

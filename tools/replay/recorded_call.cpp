@@ -59,7 +59,8 @@ Argument RecordedCall::bind(const Recording::Value& value) {
 View RecordedCall::view_of(const Recording::Pointer& pointer) const {
   constexpr std::uintptr_t nowhere = 256;
   const auto start = storages_.empty() ? nowhere : reinterpret_cast<std::uintptr_t>(storages_[pointer.storage].data());
-  const std::int64_t elements = (recording_.storages[pointer.storage].size - pointer.offset) / pointer.element.itemsize();
+  const std::int64_t elements =
+      (recording_.storages[pointer.storage].size - pointer.offset) / pointer.element.itemsize();
   // NOLINTNEXTLINE(performance-no-int-to-ptr)
   return {reinterpret_cast<void*>(start + pointer.offset), pointer.element, {elements}, device_};
 }
