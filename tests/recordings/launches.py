@@ -17,6 +17,9 @@ class Sign(enum.Enum):
     MINUS = -1
 
 
+MINUS = tl.constexpr(Sign.MINUS)
+
+
 @triton.constexpr_function
 def twice(n):
     return 2 * n
@@ -44,7 +47,7 @@ def of_every_kind(line, outs, most, APPLY: tl.constexpr, DTYPE: tl.constexpr, SI
     i = tl.arange(0, twice(N))
     y = tl.minimum(APPLY(tl.load(line.points + i)) * line.slope, most).to(DTYPE)
     tl.store(outs[0] + i, y)
-    tl.store(outs[1] + i, -i if SIGN == Sign.MINUS else i)
+    tl.store(outs[1] + i, -i if SIGN == MINUS else i)
 
 
 @triton.jit

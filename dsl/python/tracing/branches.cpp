@@ -169,6 +169,7 @@ void trace_kernel(const Function& kernel, std::span<detail::Traced> arguments) {
   Frame running(Frame::Kind::jit, *kernel.module, *kernel.source, scope);
   running.is_kernel = true;
   for (auto [parameter, argument] : llvm::zip(kernel.parameters().children, arguments)) {
+    running.at = &parameter;
     scope->names.set(parameter.text, from_traced(argument));
   }
   execute(kernel.node->children.back());
