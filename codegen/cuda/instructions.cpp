@@ -40,7 +40,7 @@ void emit_instructions(Scope& scope, const Op& op) {
 
 void emit_access(Scope& scope, const Op& op) {
   const std::string_view order = op.access.order;
-  if (!op.is_atomic() || order == "relaxed" || scope.size(op.operands[0]) == op.access.width) {
+  if (!op.is_atomic() || op.access.shared || order == "relaxed" || scope.size(op.operands[0]) == op.access.width) {
     return emit_instructions(scope, op);
   }
   // Each ordered instruction would have fences of its own. The elements are in no order, so they can share them.

@@ -81,6 +81,7 @@ check_prefix() {
   check_c_consumer ./plain_c
 
   "$prefix/bin/tegula" --version | grep -F "$version" || fail "the program does not give its version"
+  [[ -x $prefix/bin/tegula-record ]] || fail "the recorder is not installed"
   expect_none "files that name the checkout or the build" \
     grep -rlF -e "${here%/tests/package}/" -e "$build/" --include='*.cmake' --include='*.pc' "$prefix"
 }

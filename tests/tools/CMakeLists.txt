@@ -17,16 +17,20 @@ tegula_add_test(tools
   npy_test.cpp
   png_test.cpp
   program_test.cpp
+  record_test.cpp
+  replay_test.cpp
   run_test.cpp
   rzlinear_test.cpp
   safetensors_test.cpp
   samples.cpp
   shipping_test.cpp)
 target_link_libraries(tools_test PRIVATE tegula_sandbox ZLIB::ZLIB)
+set_source_files_properties(record_test.cpp replay_test.cpp PROPERTIES
+  COMPILE_DEFINITIONS TEGULA_SOURCE="${PROJECT_SOURCE_DIR}")
 
 # The program inherits the back end, so these also run its copies, workspaces and timing on a GPU.
 foreach(backend emulator gpu)
-  tegula_register_test(tools.${backend} tools_test --backend=${backend} --gtest_filter=Program.*:Shipping*:*Command.Writes*:Label.Writes*)
+  tegula_register_test(tools.${backend} tools_test --backend=${backend} --gtest_filter=Program.*:Replay.*:Record.*:Shipping*:*Command.Writes*:Label.Writes*)
   set_tests_properties(tools.${backend} PROPERTIES LABELS ${backend})
 endforeach()
 
