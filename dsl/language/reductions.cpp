@@ -57,6 +57,17 @@ std::tuple<Tensor, Tensor> extreme_with_index(bool greatest, const Operand& x, A
   return reduce({values, positions(values, axis)}, axis, better, options);
 }
 
+/// Two plain reductions take half the instructions of one over pairs. Only the value could tell them apart, by a zero's
+/// sign.
+Tensor index_of_extreme(bool greatest, const Operand& x, Axis axis, const ReduceOptions& options) {
+  const Call call(x);
+  const DType dtype = number_dtype(greatest ? "argmax" : "argmin", x, axis);
+  if (!dtype.is_floating()) return std::get<1>(extreme_with_index(greatest, x, axis, options));
+  const Tensor best = extreme(greatest, x, axis, {.keep_dims = true}), values = cast(x, best.dtype());
+  const Tensor is_best = values == best || best != best;
+  return extreme(false, where(is_best, positions(values, axis), values.numel()), axis, options);
+}
+
 void check_integers(std::string_view name, const Operand& x, Axis axis) {
   if (!number_dtype(name, x, axis).is_int()) refuse("{} takes integers, but got {}", name, type_of(x));
 }
@@ -107,11 +118,11 @@ std::tuple<Tensor, Tensor> min_with_indices(const Operand& x, Axis axis, const R
 }
 
 Tensor argmax(const Operand& x, Axis axis, const ReduceOptions& options) {
-  return std::get<1>(max_with_indices(x, axis, options));
+  return index_of_extreme(true, x, axis, options);
 }
 
 Tensor argmin(const Operand& x, Axis axis, const ReduceOptions& options) {
-  return std::get<1>(min_with_indices(x, axis, options));
+  return index_of_extreme(false, x, axis, options);
 }
 
 Tensor softmax(const Operand& x, int axis) {
