@@ -6,6 +6,7 @@
 #include "codegen/passes/count_trips.h"
 #include "codegen/passes/drop_unused.h"
 #include "codegen/passes/fold_dots.h"
+#include "codegen/passes/inline_single_trips.h"
 #include "codegen/passes/lower_to_threads.h"
 #include "codegen/passes/mark_scratch.h"
 #include "codegen/passes/mark_territories.h"
@@ -49,6 +50,8 @@ Lowered run_passes(ir::Function function, const Options& options, int& stages) {
   if (options.sliced_grid) run("slice_grid", [&] { slice_grid(function); });
   run("simplify", [&] { simplify(function); });
   run("count_trips", [&] { count_trips(function); });
+  run("simplify", [&] { simplify(function); });
+  run("inline_single_trips", [&] { inline_single_trips(function); });
   run("carry_offsets", [&] { carry_offsets(function); });
   run("simplify", [&] { simplify(function); });
   run("mark_scratch", [&] { mark_scratch(function); });

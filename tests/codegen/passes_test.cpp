@@ -91,6 +91,17 @@ TEST(Simplify, TakesABranchOnConstants) {
   EXPECT_EQ(count(code, Opcode::store), 1);
 }
 
+TEST(Loops, OneThatRunsOnceIsNoLoop) {
+  const auto loops = [](int start, int stop, int step) {
+    const Body body = [=](auto p, auto, auto) {
+      for (auto i : tl::range(start, stop, step)) tl::store(p + i, 1);
+    };
+    return count(lowered(body), Opcode::for_);
+  };
+  EXPECT_EQ(loops(0, 1, 1) + loops(0, 100, 128) + loops(0, -1, -1) + loops(7, 8, 1), 0);
+  EXPECT_EQ(loops(0, 2, 1) + loops(0, 129, 128) + loops(1, -1, -1), 3);
+}
+
 TEST(Reductions, NeedSharedMemoryOnlyAcrossWarps) {
   const auto row_sums = [](int rows, int columns) {
     return lowered([=](auto p, auto q, auto n) {

@@ -34,6 +34,23 @@ TEST(Loops, CountAsPythonsRangeDoes) {
   });
 }
 
+TEST(Loops, OnesThatRunOnceHandOnTheirValues) {
+  run([] {
+    Tensor a = number(1), b = number(20);
+    for (const Tensor& i : tl::range(300, 0, -1000)) {
+      for (const Tensor& j : tl::range(4000, 4001)) {
+        const Tensor old = a;
+        a = b + j;
+        b = old;
+      }
+      a += i;
+    }
+    for (const Tensor& k : tl::range(1)) a += b + k;
+    expect(a, scalar_of(int32, 4321));
+    expect(b, scalar_of(int32, 1));
+  });
+}
+
 TEST(Loops, AStepMayBeNegativeAtRunTime) {
   run([] {
     expect_counts(tl::range(number(4), number(-5), number(-3)), int32, {4, 1, -2});
