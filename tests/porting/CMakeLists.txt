@@ -10,7 +10,9 @@ foreach(source IN ITEMS
     tuning.py:asserted tuning.py:hooked tuning.py:no_configs tuning.py:own_decorators tuning.py:partials tuning.py:reset)
   list(APPEND sources ${cases}/breadth/kernels/${source})
 endforeach()
-file(GLOB_RECURSE python CONFIGURE_DEPENDS ${cases}/*.py ${CMAKE_CURRENT_SOURCE_DIR}/*.py)
+set(example ${PROJECT_SOURCE_DIR}/examples/rms_norm.py)
+list(APPEND sources ${example})
+file(GLOB_RECURSE python CONFIGURE_DEPENDS ${cases}/*.py ${CMAKE_CURRENT_SOURCE_DIR}/*.py ${example})
 
 add_custom_command(OUTPUT ported.cpp VERBATIM
   COMMAND ${CMAKE_COMMAND} -Dprogram=$<TARGET_FILE:tegula_program> "-Dsources=${sources}" -Doutput=ported.cpp

@@ -71,6 +71,13 @@ TL_KERNEL(scale, Tensor x_ptr, Tensor n, bool CLIP, int BLOCK) {
 )"));
 }
 
+TEST_F(Port, WritesWhatTheManualShows) {
+  const std::string manual = get(TEGULA_TESTS "/../docs/porting.md");
+  const std::size_t start = manual.find("Tensor inverse_rms");
+  EXPECT_THAT(shell("tegula port '" TEGULA_TESTS "/../examples/rms_norm.py'").out,
+              HasSubstr(manual.substr(start, manual.find("```", start) - start)));
+}
+
 TEST_F(Port, WritesEveryCombinationOfConfigsAsLoops) {
   const Outcome outcome = port(R"(
 @triton.autotune([triton.Config({"B": b}, num_warps=w) for w in (2, 8) for b in (16, 32, 64)], key=["n"])

@@ -1,4 +1,6 @@
 // Runs ported kernels, and compares with what Triton gave or with what their Python source gives.
+#include <gmock/gmock.h>
+
 #include "tests/cases/recorded_case.h"
 #include "tests/porting/ported.h"
 #include "tests/support/errors.h"
@@ -60,6 +62,13 @@ INSTANTIATE_TEST_SUITE_P(Corners, Corner,
                          testing::Values("division", "wide_numbers", "precedence", "logic", "weak_literals", "scopes",
                                          "order", "returns", "names"),
                          name_of_test);
+
+TEST(PortedExample, NormalisesRows) {
+  const Array x(std::vector<float>{2, -2, 2, 1, 5, 7}), weight(std::vector<float>{1, 2, 3});
+  const Array out = Array::zeros(float32, {6});
+  ported_kernels().at("rms_norm.py:rms_norm")[2](x, weight, out, 3);
+  EXPECT_THAT(out.to_vector<float>(), testing::Pointwise(testing::FloatNear(1e-5), {1.0, -2.0, 3.0, 0.2, 2.0, 4.2}));
+}
 
 TEST(PortedParameters, KeepTheirNamesAndAnnotations) {
   const Kernel& ported = ported_kernels().at("corners.py:keywords");
