@@ -114,8 +114,9 @@ std::string Prelude::use(const ir::Op& op, DType element) {
   if (!op.is_atomic())
     return instance(op.opcode == Opcode::load ? "TL_LOAD" : "TL_STORE", name, sformat(R"("{}")", how));
   if (op.access.width > 1) {
-    return instance("TL_ADD_VECTOR", name + ".vector",
-                    sformat(R"("{}", "{}{}")", how, operation, element == float32 ? "" : "x2"));
+    const std::string spelling =
+        element == float32 ? R"(".add", ".f32")" : sformat(R"(".add.noftz", ".{}x2")", c_type(element));
+    return instance("TL_ADD_VECTOR", name + ".vector", sformat(R"("{}", {})", how, spelling));
   }
   const char* family = op.opcode == Opcode::atomic_cas ? "TL_ATOMIC_CAS"
                        : element == bfloat16           ? "TL_ATOMIC_ADD_BF16"

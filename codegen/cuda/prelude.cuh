@@ -203,18 +203,18 @@ template <class T> TL_DEVICE T shuffle_xor(T value, u32 lanes) {
 
 /// TL_ADD_VECTOR
 // Defines name<N>(address, values, mask), which adds atomically to N floats, or to pairs of them. It came with sm_90.
-#define TL_ADD_VECTOR(name, how, operation)                                                               \
-  template <int N, class T> TL_DEVICE void name(T* address, const T* values, bool mask) {                 \
-    Words<N, T> v(values);                                                                                \
-    if constexpr (v.BYTES == 16)                                                                          \
-      asm volatile(TL_IF_SET("%5", "atom" how ".v4." operation " {%0, %1, %2, %3}, [%4], {%0, %1, %2, %3}") \
+#define TL_ADD_VECTOR(name, how, add, type)                                                                  \
+  template <int N, class T> TL_DEVICE void name(T* address, const T* values, bool mask) {                    \
+    Words<N, T> v(values);                                                                                   \
+    if constexpr (v.BYTES == 16)                                                                             \
+      asm volatile(TL_IF_SET("%5", "atom" how add ".v4" type " {%0, %1, %2, %3}, [%4], {%0, %1, %2, %3}")    \
                    : "+r"(v.w[0]), "+r"(v.w[1]), "+r"(v.w[2]), "+r"(v.w[3]) : "l"(address), "r"((u32)mask)); \
-    else if constexpr (v.BYTES == 8)                                                                      \
-      asm volatile(TL_IF_SET("%3", "atom" how ".v2." operation " {%0, %1}, [%2], {%0, %1}")               \
-                   : "+r"(v.w[0]), "+r"(v.w[1]) : "l"(address), "r"((u32)mask));                          \
-    else                                                                                                  \
-      asm volatile(TL_IF_SET("%2", "atom" how "." operation " %0, [%1], %0")                              \
-                   : "+r"(v.w[0]) : "l"(address), "r"((u32)mask));                                        \
+    else if constexpr (v.BYTES == 8)                                                                         \
+      asm volatile(TL_IF_SET("%3", "atom" how add ".v2" type " {%0, %1}, [%2], {%0, %1}")                    \
+                   : "+r"(v.w[0]), "+r"(v.w[1]) : "l"(address), "r"((u32)mask));                             \
+    else                                                                                                     \
+      asm volatile(TL_IF_SET("%2", "atom" how add type " %0, [%1], %0")                                      \
+                   : "+r"(v.w[0]) : "l"(address), "r"((u32)mask));                                           \
   }
 
 /// TL_FENCE

@@ -69,15 +69,15 @@ constexpr Space space_of(const char* how) {
     return from_bits<T>(machine->atomic(space, operation, address, sizeof(T), to_bits(value), to_bits(expected), at)); \
   }
 
-#define TL_ADD_VECTOR(name, how, operation)                                                                           \
-  template <int N, class T>                                                                                           \
-  void name(T* address, const T* values, bool mask, Site at = here()) {                                               \
-    constexpr Space space = space_of(how);                                                                            \
-    static_assert(space == Space::global && vector_bytes<N, T>() >= 4, "no atomic takes this vector");                \
-    if (!mask) return;                                                                                                \
-    machine->check(space, address, vector_bytes<N, T>(), Access::load, at);                                           \
-    const char* each = sizeof(T) == 4 ? operation : contains(operation, "bf16") ? "add.noftz.bf16" : "add.noftz.f16"; \
-    for (int i = 0; i < N; ++i) machine->atomic(space, each, address + i, sizeof(T), to_bits(values[i]), 0, at);      \
+#define TL_ADD_VECTOR(name, how, add, type)                                                                      \
+  template <int N, class T>                                                                                      \
+  void name(T* address, const T* values, bool mask, Site at = here()) {                                          \
+    constexpr Space space = space_of(how);                                                                       \
+    static_assert(space == Space::global && vector_bytes<N, T>() >= 4, "no atomic takes this vector");           \
+    if (!mask) return;                                                                                           \
+    machine->check(space, address, vector_bytes<N, T>(), Access::load, at);                                      \
+    const char* each = sizeof(T) == 4 ? "add.f32" : contains(type, "bf16") ? "add.noftz.bf16" : "add.noftz.f16"; \
+    for (int i = 0; i < N; ++i) machine->atomic(space, each, address + i, sizeof(T), to_bits(values[i]), 0, at); \
   }
 
 // Threads take turns, so each sees all that the others did.
