@@ -1,5 +1,7 @@
 #include "tools/formats/recording.h"
 
+#include <llvm/Support/MathExtras.h>
+
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
@@ -31,12 +33,15 @@ class Parser {
       recording_.sources[source.key()] = {source.value().at("path"), source.value().at("text")};
     }
     if (!recording_.sources.contains(Recording::main_source)) file_.refuse("lacks the kernel's source");
-    const auto grid = launch_.at("grid").get<std::array<std::int64_t, 3>>();
-    recording_.grid = {grid[0], grid[1], grid[2]};
+    recording_.grid = parse_grid(launch_.at("grid"));
     for (const Json& storage : launch_.at("storages")) recording_.storages.push_back(parse_storage(storage));
     for (const Json& argument : launch_.at("arguments")) add_argument(argument.at("name"), argument.at("value"));
     for (const char* option : {"num_warps", "num_stages", "debug"}) {
       if (launch_.at("options").contains(option)) add_argument(option, launch_["options"][option]);
+    }
+    for (std::size_t i = 0; i < recording_.storages.size(); ++i) {
+      if (std::ranges::count(recording_.pointers, i, &Recording::Pointer::storage) > 0) continue;
+      file_.refuse("has no argument that points into storage {}", i);
     }
 
     const Json& triton = launch_.at("triton");
@@ -47,10 +52,27 @@ class Parser {
   }
 
  private:
+  /// The library would make an integer of any number, and of a bool.
+  std::int64_t whole(const Json& json, std::string_view what) const {
+    if (!json.is_number_unsigned() || json.get<std::int64_t>() < 0) {
+      file_.refuse("has a damaged description of its launch: {} is not a whole number below 2^63", what);
+    }
+    return json;
+  }
+
+  Grid parse_grid(const Json& json) const {
+    const auto length = [&](int axis) { return whole(json.at(axis), "a length of the grid"); };
+    const Grid grid(length(0), length(1), length(2));
+    if (json.size() != 3 || grid.x > INT32_MAX || std::max(grid.y, grid.z) > UINT16_MAX) {
+      file_.refuse("has a grid that Triton cannot launch: it takes three lengths, up to 2^31 - 1, 65535 and 65535");
+    }
+    return grid;
+  }
+
   Recording::Storage parse_storage(const Json& json) const {
-    Recording::Storage storage{json.at("bytes"), json.at("changes")};
-    if (storage.size < 0) file_.refuse("has a storage of {} bytes", storage.size);
-    if (json.contains("seed")) storage.seed = {json["seed"], json.at("range").at(0), json.at("range").at(1)};
+    Recording::Storage storage{whole(json.at("bytes"), "a storage's size"), json.at("changes")};
+    if (json.contains("seed"))
+      storage.seed = {whole(json["seed"], "a seed"), json.at("range").at(0), json.at("range").at(1)};
     return storage;
   }
 
@@ -81,12 +103,27 @@ class Parser {
     const std::string dtype = json.at("dtype");
     const std::optional<DType> element = element_named(dtype);
     if (!element) file_.refuse("{} has the unsupported dtype {}", in_quotes(name), in_quotes(dtype));
-    Recording::Pointer pointer{name, json["storage"], json.at("offset"), *element};
-    if (pointer.storage >= recording_.storages.size() || pointer.offset < 0 ||
-        pointer.offset > recording_.storages[pointer.storage].size || pointer.offset % element->itemsize() != 0) {
+    Recording::Pointer pointer{name, static_cast<std::size_t>(whole(json["storage"], "a storage's index")),
+                               whole(json.at("offset"), "an offset"), *element};
+    if (pointer.storage >= recording_.storages.size() || pointer.offset > recording_.storages[pointer.storage].size ||
+        pointer.offset % element->itemsize() != 0) {
       file_.refuse("{} points to no element of a storage", in_quotes(name));
     }
+    pointer.end = end_of(pointer, json.at("shape"), json.at("strides"));
     return pointer;
+  }
+
+  /// A reinterpreted tensor keeps the shape that it had, which may then reach beyond the storage.
+  std::int64_t end_of(const Recording::Pointer& pointer, const Json& shape, const Json& strides) const {
+    const auto room = static_cast<std::uint64_t>(recording_.storages[pointer.storage].size - pointer.offset);
+    std::uint64_t elements = 1;
+    for (std::size_t axis = 0; axis < shape.size(); ++axis) {
+      const std::uint64_t length = whole(shape.at(axis), "a length"), stride = whole(strides.at(axis), "a stride");
+      if (length == 0) return pointer.offset;
+      elements = llvm::SaturatingMultiplyAdd(length - 1, stride, elements);
+    }
+    const auto bytes = llvm::SaturatingMultiply<std::uint64_t>(elements, pointer.element.itemsize());
+    return pointer.offset + static_cast<std::int64_t>(std::min(bytes, room));
   }
 
   const InputFile& file_;
@@ -136,10 +173,14 @@ Recording read_recording(const std::string& path) {
       if (found == contents.tensors.end() || std::ssize(found->second.bytes) != storage.size) {
         file.refuse("lacks the tensor {}.{} of {} bytes", when, i, storage.size);
       }
-      return std::move(found->second.bytes);
+      return std::move(contents.tensors.extract(found).mapped().bytes);
     };
     if (!storage.seed) storage.before = take("before");
     if (storage.changes && !recording.is_for_timing()) storage.after = take("after");
+  }
+  // Results that would go unread must not pass for compared.
+  if (!contents.tensors.empty()) {
+    file.refuse("has the tensor {}, which its launch does not mention", in_quotes(contents.tensors.begin()->first));
   }
   return recording;
 }

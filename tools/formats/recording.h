@@ -1,4 +1,4 @@
-// A recording: one launch that tegula-record saw Triton make. docs/porting.md describes the file.
+// A recording: one launch that tegula-record saw Triton make. docs/recordings.md describes the file.
 #pragma once
 
 #include <tegula/kernel.h>
@@ -39,6 +39,8 @@ struct Recording {
     /// In bytes.
     std::int64_t offset;
     DType element;
+    /// The byte after the view's last element.
+    std::int64_t end = 0;
   };
 
   struct Value {

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstring>
 #include <limits>
+#include <set>
 
 #include "dsl/ir/cell.h"
 
@@ -22,8 +23,9 @@ double tolerance_of(DType dtype) {
 /// The part of a storage that belongs to one argument.
 class Part {
  public:
+  /// A view of a narrower dtype may have cut an element in two, which is then taken whole.
   Part(const Recording::Pointer& pointer, std::int64_t begin, std::int64_t end)
-      : pointer_(pointer), width_(pointer.element.itemsize()), begin_(begin), end_(end) {}
+      : pointer_(pointer), width_(pointer.element.itemsize()), begin_(begin - begin % width_), end_(end) {}
 
   Difference compare(const Recording::Storage& storage, const Bytes& got, double least) const {
     const DType dtype = pointer_.element;
@@ -45,7 +47,8 @@ class Part {
   static double error_of(double got, double wanted, double typical) {
     if (got == wanted || (std::isnan(got) && std::isnan(wanted))) return 0;
     if (!std::isfinite(got) || !std::isfinite(wanted)) return infinity;
-    return std::abs(got - wanted) / (std::abs(wanted) + typical);
+    const double unit = std::max({std::abs(wanted), typical, 1.0});  // or the largest doubles would overflow
+    return std::abs(got / unit - wanted / unit) / (std::abs(wanted) / unit + typical / unit);
   }
 
   /// The 90th percentile of the magnitudes that were written. The largest is left out, as it may be a mask's filler.
@@ -76,10 +79,10 @@ class Part {
   ir::Cell cell(const Bytes& bytes, std::int64_t at) const {
     ir::Cell bits = 0;
     // A copy of a fixed length is one instruction.
-    if (at + 8 <= end_) {
+    if (at + 8 <= std::ssize(bytes)) {
       std::memcpy(&bits, &bytes[at], 8);
     } else {
-      std::memcpy(&bits, &bytes[at], end_ - at);
+      std::memcpy(&bits, &bytes[at], bytes.size() - at);
     }
     return bits & ~ir::Cell{0} >> (64 - 8 * width_);
   }
@@ -96,17 +99,41 @@ class Part {
   std::int64_t width_, begin_, end_;
 };
 
-/// Each argument has the bytes from where it points to where the next does.
-std::vector<Part> divide(const Recording& recording, std::size_t storage) {
-  std::map<std::int64_t, const Recording::Pointer*> starts;
+using Pointers = std::vector<const Recording::Pointer*>;
+
+/// Narrows the choice, unless that leaves nothing.
+void prefer(Pointers& pointers, llvm::function_ref<bool(const Recording::Pointer*)> is_better) {
+  if (std::ranges::any_of(pointers, is_better)) std::erase_if(pointers, std::not_fn(is_better));
+}
+
+/// Each argument has the bytes from where it points to where the next does. If views of several dtypes hold a byte,
+/// it must pass as each of them that the kernel stores.
+std::vector<Part> divide(const Recording& recording, std::size_t storage, const std::vector<DType>& stored) {
+  Pointers all;
   for (const Recording::Pointer& pointer : recording.pointers) {
-    if (pointer.storage == storage) starts.emplace(pointer.offset, &pointer);
+    if (pointer.storage == storage) all.push_back(&pointer);
   }
+  std::ranges::stable_sort(all, std::greater(), &Recording::Pointer::offset);
+  std::set<std::int64_t> ends{recording.storages[storage].size};
+  for (const Recording::Pointer* pointer : all) {
+    if (pointer->offset != all.back()->offset) ends.insert(pointer->offset);
+    const auto is_unlike = [&](const auto* other) { return other->element != pointer->element; };
+    if (std::ranges::any_of(all, is_unlike)) ends.insert({pointer->offset, pointer->end});
+  }
+
   std::vector<Part> parts;
-  for (auto start = starts.begin(); start != starts.end(); ++start) {
-    const auto next = std::next(start);
-    parts.emplace_back(*start->second, parts.empty() ? 0 : start->first,
-                       next == starts.end() ? recording.storages[storage].size : next->first);
+  std::int64_t begin = 0;
+  for (const std::int64_t end : ends) {
+    Pointers owners = all;
+    prefer(owners, [&](const auto* pointer) { return pointer->offset < end; });
+    prefer(owners, [&](const auto* pointer) { return begin < pointer->end; });
+    prefer(owners, [&](const auto* pointer) { return llvm::is_contained(stored, pointer->element); });
+    while (!owners.empty()) {
+      const Recording::Pointer& nearest = *owners.front();
+      parts.emplace_back(nearest, begin, end);
+      std::erase_if(owners, [&](const auto* pointer) { return pointer->element == nearest.element; });
+    }
+    begin = end;
   }
   return parts;
 }
@@ -117,12 +144,15 @@ double severity(const Difference& difference) {
 
 }  // namespace
 
-double inner_tolerance(const ir::Function& kernel) {
+Rules rules_of(const ir::Function& kernel) {
+  Rules rules;
   std::vector<int> uses = ir::count_uses(kernel);
   ir::walk(kernel.body, [&](const ir::Op& op) {
-    if (op.category() == ir::Category::memory) --uses[op.operands.back()];
+    if (op.category() != ir::Category::memory) return;
+    --uses[op.operands.back()];
+    if (op.opcode != ir::Opcode::load) rules.stored.push_back(kernel.dtype(op.operands.back()));
   });
-  double tolerance = 0;
+  double& tolerance = rules.least_tolerance;
   ir::walk(kernel.body, [&](const ir::Op& op) {
     const bool is_tf32 = op.opcode == ir::Opcode::dot && op.numbers[0] != 0;
     if (is_tf32) tolerance = std::max(tolerance, tolerance_of(float16));  // they keep the same digits
@@ -130,17 +160,17 @@ double inner_tolerance(const ir::Function& kernel) {
     const DType from = kernel.dtype(op.operands[0]), to = kernel.dtype(op.result());
     if (from.is_floating() && to.itemsize() < from.itemsize()) tolerance = std::max(tolerance, tolerance_of(to));
   });
-  return tolerance;
+  return rules;
 }
 
-Difference compare(const Recording& recording, std::span<const Array> storages, double least) {
+Difference compare(const Recording& recording, std::span<const Array> storages, const Rules& rules) {
   Difference worst;
   for (std::size_t i = 0; i < storages.size(); ++i) {
     const Recording::Storage& storage = recording.storages[i];
     const Bytes got = storages[i].to_vector<std::uint8_t>();
     if (got == (storage.changes ? storage.after : storage.before)) continue;
-    for (const Part& part : divide(recording, i)) {
-      Difference difference = part.compare(storage, got, least);
+    for (const Part& part : divide(recording, i, rules.stored)) {
+      Difference difference = part.compare(storage, got, rules.least_tolerance);
       if (severity(difference) > severity(worst)) worst = std::move(difference);
     }
   }

@@ -20,10 +20,18 @@ struct Difference {
   bool is_tolerable() const { return error <= tolerance; }
 };
 
-/// The tolerance of the coarsest type that the kernel rounds to and then goes on computing with, or 0.
-double inner_tolerance(const ir::Function& kernel);
+/// What a kernel's code says of how to compare its results.
+struct Rules {
+  /// The tolerance of the coarsest type that the kernel rounds to and then goes on computing with, or 0. A float
+  /// array has this if its dtype's is smaller.
+  double least_tolerance = 0;
+  /// The dtypes that it stores, which tell what bytes mean if views of several dtypes share them.
+  std::vector<DType> stored{};
+};
 
-/// The difference that is largest for its tolerance. A float array's is its dtype's, or `least` if that is larger.
-Difference compare(const Recording& recording, std::span<const Array> storages, double least);
+Rules rules_of(const ir::Function& kernel);
+
+/// The difference that is largest for its tolerance.
+Difference compare(const Recording& recording, std::span<const Array> storages, const Rules& rules);
 
 }  // namespace tegula::tools

@@ -26,7 +26,6 @@ Array make_storage(const Recording& recording, std::size_t index, Device device)
   if (!storage.seed) return Array(View(storage.before), device);
   Array bytes = Array::zeros(uint8, {storage.size}, device);
   const auto pointer = std::ranges::find(recording.pointers, index, &Recording::Pointer::storage);
-  if (pointer == recording.pointers.end()) return bytes;
   constexpr int block = 1024;
   const View elements(bytes.data(), pointer->element, {storage.size / pointer->element.itemsize()}, device);
   const auto [seed, low, high] = *storage.seed;
@@ -49,6 +48,14 @@ double median_milliseconds(Device gpu, llvm::function_ref<void()> launch,
   return times[timed_runs / 2];
 }
 
+/// An edit that rounds more coarsely must not widen its own tolerance. But it may be there since the recorded source
+/// does not compile, and then there are no rules.
+std::optional<Rules> recorded_rules(const Recording& recording, const RecordedCall& call, Device device) try {
+  return rules_of(call.trace(read_recorded_kernel(recording, architecture_of(device))));
+} catch (const Error&) {
+  return std::nullopt;
+}
+
 void judge(const Recording& recording, const Difference& difference, Outcome& outcome) {
   outcome.verdict = difference.is_tolerable() ? Verdict::same : Verdict::differs;
   outcome.error = difference.error;
@@ -69,7 +76,8 @@ Replay::Replay(std::string path, Device device, const std::optional<std::string>
     name_ = recording.module + "." + recording.kernel;
     const detail::Definition definition = read_recorded_kernel(recording, architecture_of(device), tree);
     const RecordedCall call(recording, device);
-    inner_tolerance_ = inner_tolerance(call.trace(definition));
+    rules_ = rules_of(call.trace(definition));
+    if (tree) rules_ = recorded_rules(recording, call, device).value_or(rules_);
     const Kernel kernel(definition);
     kernel[recording.grid].warm_up(call.arguments());
     kernel_ = kernel;
@@ -108,7 +116,7 @@ void Replay::launch(Outcome& outcome) const {
   const auto launch_once = [&] { kernel_.value()[recording.grid](call.arguments()); };
   launch_once();
   device_.synchronize();
-  if (!recording.is_for_timing()) judge(recording, compare(recording, storages, inner_tolerance_), outcome);
+  if (!recording.is_for_timing()) judge(recording, compare(recording, storages, rules_), outcome);
   if (!is_timed) return;
 
   outcome.milliseconds = median_milliseconds(device_, launch_once, originals);

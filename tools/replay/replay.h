@@ -34,7 +34,7 @@ class Replay {
   Device device_;
   std::string name_;
   std::optional<Kernel> kernel_;
-  double inner_tolerance_ = 0;
+  Rules rules_;
   /// Why there is no kernel.
   std::string fault_;
 };
