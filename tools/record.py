@@ -136,8 +136,10 @@ class Sources:
 
     def spell_definition(self, value: Any) -> str:
         definition = inspect.unwrap(getattr(value, "fn", value))
+        if value is tl.PropagateNan:
+            return f"{self.spell(tl)}.PropagateNan"
         if isinstance(value, tl.PropagateNan):
-            return f"{self.spell(tl)}.PropagateNan.{value.name}"
+            return f"{self.spell(tl.PropagateNan)}.{value.name}"
         if not inspect.isroutine(definition) and not inspect.isclass(definition):
             raise Unrecordable(f"a {type(value).__name__} cannot be recorded")
         if is_known(definition.__module__):
@@ -164,7 +166,10 @@ class Sources:
         except (OSError, TypeError) as error:
             if not hasattr(value, "_fields"):
                 raise Unrecordable(f"{definition.__name__} has no source") from error
-            lines, first = [f"{value.__name__} = __import__('collections').namedtuple{value.__name__, value._fields}"], 1
+            lines, first = (
+                [f"{value.__name__} = __import__('collections').namedtuple{value.__name__, value._fields}"],
+                1,
+            )
         source = textwrap.dedent("".join(lines))
         if is_jit(value):
             skipped = ast.parse(source).body[0].lineno - 1
@@ -403,8 +408,12 @@ class Recorder:
         if tuner in self.pinned:
             return [math.inf] * 3
         with self.lock:
-            storages = [storage_of(tensor) for tensor in tensors_in([*args, *kwargs.values()])]
-            before = snapshot(storages)
+            owners = {addresses_of(tensor): tensor for tensor in tensors_in([*args, *kwargs.values()])}
+            storages = [storage_of(owner) for owner in owners.values()]
+            try:
+                before = snapshot(storages)
+            except torch.cuda.OutOfMemoryError:  # the trials then leave what they would without the recorder
+                storages, before = [], []
             was_tuning, self.is_tuning = self.is_tuning, True
             try:
                 return bench(tuner, *args, **kwargs)

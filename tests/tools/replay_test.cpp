@@ -44,6 +44,26 @@ class Replay : public KernelSandbox {
     std::memcpy(at, &element, sizeof element);
   }
 
+  /// A launch of `k(a, b)`. Both point into one storage of 16 bytes, which is zero before.
+  template <class T>
+  static Safetensors aliased(const std::string& a, const std::string& b, const std::string& body,
+                             const std::vector<T>& after) {
+    const std::string launch = R"({"kernel": "k", "module": "k", "grid": [1, 1, 1], "options": {},
+        "triton": {"device": ""}, "storages": [{"bytes": 16, "changes": true}], "sources": {"_recorded0":
+        {"path": "k.py", "text": "import triton, triton.language as tl\n@triton.jit\ndef k(a, b): )" +
+                               body + R"("}}, "arguments": [{"name": "a", "value": )" + a +
+                               R"(}, {"name": "b", "value": )" + b + "}]}";
+    Safetensors recording{.metadata = {{"tegula.recording", "1"}, {"launch", launch}}};
+    recording.tensors.emplace("before.0", tensor(std::vector<T>(after.size())));
+    recording.tensors.emplace("after.0", tensor(after));
+    return recording;
+  }
+
+  static std::string view(std::string_view dtype, int offset, int length) {
+    return sformat(R"({{"storage": 0, "offset": {}, "dtype": "{}", "shape": [{}], "strides": [1]}})", offset, dtype,
+                   length);
+  }
+
   static Outcome replay(const Safetensors& recording) {
     put_input(recording);
     return shell("tegula replay in");
@@ -92,6 +112,28 @@ TEST_F(Replay, FindsAWriteThatTritonDidNotMake) {
                  "x[0] is");
 }
 
+TEST_F(Replay, HoldsIntegersExactBesideFloatsInOneStorage) {
+  const std::vector<int> after{0, 0, 0, 1'000'000};
+  const std::string integers = view("int32", 0, 4), off_by_one = " + 3, 1000001)";
+  expect_failure(aliased(view("fp32", 0, 4), integers, "tl.store(b" + off_by_one, after), "DIFFERS", "b[3] is 1000001");
+  expect_failure(aliased(integers, view("fp32", 4, 1), "tl.store(b, 0.0); tl.store(a" + off_by_one, after), "DIFFERS",
+                 "a[3] is 1000001");
+  const std::vector<float> floats{1, 0, 0, 0};
+  EXPECT_EQ(replay(aliased(integers, view("fp32", 0, 4), "tl.store(b, 1.00001)", floats)).code, 0);
+}
+
+TEST_F(Replay, WarnsIfDoingNothingWouldPass) {
+  const std::string floats = view("fp32", 0, 4);
+  Safetensors recording = aliased(floats, floats, "pass", std::vector<float>(4, 1.00001F));
+  recording.tensors.at("before.0") = tensor(std::vector<float>(4, 1));
+  EXPECT_THAT(replay(recording).out, HasSubstr("changes a by less than its tolerance"));
+}
+
+TEST_F(Replay, TellsTheLargestDoublesApart) {
+  const std::string doubles = view("fp64", 0, 2), body = "tl.store(a, tl.full((), 1e308, tl.float64))";
+  expect_failure(aliased(doubles, doubles, body, std::vector{1.5e308, 0.0}), "DIFFERS", "a[0] is");
+}
+
 TEST_F(Replay, NamesTheLineOfAKernelThatFailsAndGoesOn) {
   expect_failure(altered("copy_column", "tl.arange", "tl.strange"), "FAILS", "launches.py:");
   const Outcome outcome = shell("tegula replay in '" + recordings + "/format-1'");
@@ -124,6 +166,12 @@ TEST_F(Replay, TakesAKernelFromItsSourceTreeIfAsked) {
   EXPECT_THAT(outcome.out, HasSubstr("DIFFERS"));
 }
 
+TEST_F(Replay, LetsNoEditWidenItsOwnTolerance) {
+  put_input(recording_of("accumulate"));
+  output_of("cp '" + recordings + "'/*.py . && sed -i 's/total + i, y +/total + i, y.to(tl.bfloat16) +/' launches.py");
+  EXPECT_THAT(shell("tegula replay in --source .").out, ContainsRegex("DIFFERS .* 0.0001 "));
+}
+
 TEST_F(Replay, LetsEmitTakeARecording) {
   put_input(recording_of("square_tile"));
   const std::string source = output_of("mv in k.launch && tegula emit k.launch");
@@ -145,6 +193,10 @@ TEST_F(Replay, SaysWhatIsWrongWithAFile) {
   expect_failure(altered("accumulate", "\"offset\": 0", "\"offset\": 4000"), "FAILS", "points to no element");
   expect_failure(altered("accumulate", "\"storage\": 0", "\"storage\": 7"), "FAILS", "points to no element");
   expect_failure(altered("accumulate", "\"fp32\"", "\"fp33\""), "FAILS", "unsupported dtype");
+  expect_failure(altered("accumulate", "\"offset\": 0", "\"offset\": 0.5"), "FAILS", "offset is not a whole number");
+  expect_failure(altered("copy_column", "[1, 1, 1]", "[1, 4000000, 4000000]"), "FAILS", "Triton cannot launch");
+  expect_failure(altered("accumulate", "\"changes\": true", "\"changes\": false"), "FAILS", "does not mention");
+  expect_failure(altered("accumulate", "\"storage\": 1", "\"storage\": 0"), "FAILS", "points into storage 1");
 }
 
 TEST_F(Replay, RefusesWrongCalls) {

@@ -177,4 +177,17 @@ Difference compare(const Recording& recording, std::span<const Array> storages, 
   return worst;
 }
 
+const Recording::Pointer* barely_changed(const Recording& recording, const Rules& rules) {
+  for (std::size_t i = 0; i < recording.storages.size(); ++i) {
+    const Recording::Storage& storage = recording.storages[i];
+    const auto would_pass = [&](const Part& part) {
+      return part.compare(storage, storage.before, rules.least_tolerance).is_tolerable();
+    };
+    if (storage.changes && std::ranges::all_of(divide(recording, i, rules.stored), would_pass)) {
+      return &*std::ranges::find(recording.pointers, i, &Recording::Pointer::storage);
+    }
+  }
+  return nullptr;
+}
+
 }  // namespace tegula::tools

@@ -34,4 +34,8 @@ Rules rules_of(const ir::Function& kernel);
 /// The difference that is largest for its tolerance.
 Difference compare(const Recording& recording, std::span<const Array> storages, const Rules& rules);
 
+/// An argument whose storage Triton changed so little that leaving it alone would pass, as a small step of an
+/// optimizer does. Null if there is none.
+const Recording::Pointer* barely_changed(const Recording& recording, const Rules& rules);
+
 }  // namespace tegula::tools

@@ -56,7 +56,8 @@ std::optional<Rules> recorded_rules(const Recording& recording, const RecordedCa
   return std::nullopt;
 }
 
-void judge(const Recording& recording, const Difference& difference, Outcome& outcome) {
+void judge(const Recording& recording, std::span<const Array> storages, const Rules& rules, Outcome& outcome) {
+  const Difference difference = compare(recording, storages, rules);
   outcome.verdict = difference.is_tolerable() ? Verdict::same : Verdict::differs;
   outcome.error = difference.error;
   outcome.tolerance = difference.tolerance;
@@ -64,6 +65,8 @@ void judge(const Recording& recording, const Difference& difference, Outcome& ou
     outcome.note = difference.where + (recording.repeats ? "" : ". Triton's own runs differ from each other");
   } else if (std::ranges::none_of(recording.storages, &Recording::Storage::changes)) {
     outcome.note = "the launch changes nothing, so it proves little";
+  } else if (const auto* pointer = outcome.error > 0 ? barely_changed(recording, rules) : nullptr) {
+    outcome.note = sformat("the launch changes {} by less than its tolerance, so it proves little", pointer->name);
   }
 }
 
@@ -116,7 +119,7 @@ void Replay::launch(Outcome& outcome) const {
   const auto launch_once = [&] { kernel_.value()[recording.grid](call.arguments()); };
   launch_once();
   device_.synchronize();
-  if (!recording.is_for_timing()) judge(recording, compare(recording, storages, rules_), outcome);
+  if (!recording.is_for_timing()) judge(recording, storages, rules_, outcome);
   if (!is_timed) return;
 
   outcome.milliseconds = median_milliseconds(device_, launch_once, originals);
