@@ -106,7 +106,7 @@ class Sources:
 
     def spell(self, value: Any, used: list[list[str]] | None = None) -> str:
         """Python for the value. Of a namespace it holds only the attributes that are `used`."""
-        if isinstance(value, tl.constexpr) and used:  # the reader lets `.value` be asked of any constant
+        if isinstance(value, tl.constexpr) and used:  # `.value` only takes the wrapping off
             used = [path[1:] if path[:1] == ["value"] else path for path in used]
         value = plain(value)
         if isinstance(value, enum.Enum):
@@ -136,10 +136,8 @@ class Sources:
 
     def spell_definition(self, value: Any) -> str:
         definition = inspect.unwrap(getattr(value, "fn", value))
-        if value is tl.PropagateNan:
-            return f"{self.spell(tl)}.PropagateNan"
         if isinstance(value, tl.PropagateNan):
-            return f"{self.spell(tl.PropagateNan)}.{value.name}"
+            return f"{self.spell(tl)}.PropagateNan.{value.name}"
         if not inspect.isroutine(definition) and not inspect.isclass(definition):
             raise Unrecordable(f"a {type(value).__name__} cannot be recorded")
         if is_known(definition.__module__):
@@ -380,6 +378,8 @@ class Recorder:
             self.missed.add(f"{kernel.fn.__name__}: {error}")
 
     def report(self) -> None:
+        if not self.seen and not self.missed:
+            self.missed.add("any launches of child processes or of torch.compile, which the recorder cannot see")
         for cause in sorted(self.missed):
             print(f"tegula-record: not saved: {cause}", file=sys.stderr)
         counts = f"{self.saved.total()} launches of {len(self.saved)} kernels"

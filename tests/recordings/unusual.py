@@ -7,7 +7,6 @@ import torch
 import triton
 import triton.language as tl
 from torch._inductor.runtime import triton_helpers
-from triton.language import PropagateNan
 
 
 @dataclasses.dataclass(frozen=True)
@@ -21,7 +20,10 @@ class Layer:
     @staticmethod
     @triton.jit
     def shifted(out):
-        tl.store(out, Layer.SHIFT)
+        tl.store(out, LAYER.value.SHIFT)
+
+
+LAYER = tl.constexpr(Layer)
 
 
 @triton.jit
@@ -47,7 +49,7 @@ def scaled(out, SETTINGS: tl.constexpr):
 @triton.jit
 def from_inductor(out):
     x = triton_helpers.maximum(tl.load(out), 5.0)
-    tl.store(out, tl.minimum(x, 7.0, PropagateNan.ALL))
+    tl.store(out, x)
 
 
 torch.set_default_device("cpu" if triton.knobs.runtime.interpret else "cuda")

@@ -73,6 +73,7 @@ TEST_F(Record, PassesOnTheScriptsArgumentsAndExitCode) {
   EXPECT_EQ(outcome.out, "['--pin', 'a']\n");
   EXPECT_EQ(record("script.py -- a").out, "['--', 'a']\n");
   EXPECT_EQ(outcome.code, 7);
+  EXPECT_THAT(outcome.err, HasSubstr("which the recorder cannot see"));
   EXPECT_THAT(record("absent.py").err, HasSubstr("there is no file absent.py"));
 }
 
