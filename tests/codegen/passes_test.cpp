@@ -1,4 +1,5 @@
 // That the passes do no more work than they must. The tests in dsl/ show that they do enough.
+#include "codegen/cuda/registers.h"
 #include "tests/codegen/traced.h"
 
 namespace tegula::test {
@@ -89,6 +90,19 @@ TEST(Simplify, TakesABranchOnConstants) {
   });
   EXPECT_EQ(count(code, Opcode::if_) + count(code, Opcode::load), 0);
   EXPECT_EQ(count(code, Opcode::store), 1);
+}
+
+TEST(Registers, AreSavedUnlessThatCannotHelpOrWouldDelayLoads) {
+  const auto saves = [](const Body& body) { return codegen::should_save_registers(lowered(body)); };
+  EXPECT_TRUE(saves([](auto p, auto q, auto) { transpose(64, p, q); }));
+  EXPECT_FALSE(saves([](auto p, auto q, auto) { transpose(128, p, q); }));
+  EXPECT_FALSE(saves([](auto p, auto q, auto n) {
+    Tensor next = tl::load(p + tl::arange(0, 1024));
+    for (auto step : tl::range(1, n)) {
+      tl::store(q + tl::arange(0, 1024), next);
+      next = tl::load(p + step * 1024 + tl::arange(0, 1024));
+    }
+  }));
 }
 
 TEST(Loops, OneThatRunsOnceIsNoLoop) {
