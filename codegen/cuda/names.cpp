@@ -3,18 +3,12 @@
 #include <llvm/ADT/StringExtras.h>
 
 #include "dsl/support/format.h"
+#include "dsl/support/reserved.h"
 
 namespace tegula::codegen {
 namespace {
 
-constexpr std::string_view reserved =
-    " alignas alignof and and_eq asm auto bitand bitor bool break case catch char char8_t char16_t char32_t class compl"
-    " concept const consteval constexpr constinit const_cast continue co_await co_return co_yield decltype default"
-    " delete do double dynamic_cast else enum explicit export extern false float for friend goto if inline int long"
-    " mutable namespace new noexcept not not_eq nullptr operator or or_eq private protected public register"
-    " reinterpret_cast requires return short signed sizeof static static_assert static_cast struct switch template this"
-    " thread_local throw true try typedef typeid typename typeof union unsigned using virtual void volatile wchar_t"
-    " while xor xor_eq NULL linux unix u8 u16 u32 u64 i8 i16 i32 i64 f16 bf16 e4m3 e5m2 tl r ";
+constexpr std::string_view reserved = " u8 u16 u32 u64 i8 i16 i32 i64 f16 bf16 e4m3 e5m2 tl r ";
 
 std::string identifier(std::string_view name) {
   std::string plain;
@@ -29,7 +23,7 @@ bool is_taken(const std::string& name) {
   const bool is_variable = name.size() > 1 && name[0] == 't' && llvm::all_of(name.substr(1), llvm::isDigit);
   const bool is_macro =
       !name.ends_with('_') && (name.starts_with("TL_") || name.starts_with("cuda") || name.starts_with("CUDA"));
-  return is_variable || is_macro || reserved.find(" " + name + " ") != std::string_view::npos;
+  return is_variable || is_macro || is_keyword(name) || reserved.find(" " + name + " ") != std::string_view::npos;
 }
 
 }  // namespace

@@ -8,17 +8,19 @@
 namespace tegula {
 namespace {
 
-constexpr std::string_view words =
+constexpr std::string_view keywords =
     " alignas alignof and and_eq asm auto bitand bitor bool break case catch char char8_t char16_t char32_t class compl"
     " concept const consteval constexpr constinit const_cast continue co_await co_return co_yield decltype default"
     " delete do double dynamic_cast else enum explicit export extern false float for friend goto if inline int long"
     " mutable namespace new noexcept not not_eq nullptr operator or or_eq private protected public register"
     " reinterpret_cast requires return short signed sizeof static static_assert static_cast struct switch template this"
     " thread_local throw true try typedef typeid typename typeof union unsigned using virtual void volatile wchar_t"
-    " while xor xor_eq"
-    " alloca assert errno linux math_errhandling offsetof stderr stdin stdout unix"
+    " while xor xor_eq NULL linux unix ";
+
+constexpr std::string_view words =
+    " alloca assert errno math_errhandling offsetof stderr stdin stdout"
     " BIG_ENDIAN BUFSIZ BYTE_ORDER CHAR_BIT CLOCKS_PER_SEC CSIGNAL EOF INFINITY LITTLE_ENDIAN LONG_BIT MAXFLOAT"
-    " MAX_CANON MAX_INPUT NAN NDEBUG NFDBITS NULL NZERO PIPE_BUF WEOF WORD_BIT"
+    " MAX_CANON MAX_INPUT NAN NDEBUG NFDBITS NZERO PIPE_BUF WEOF WORD_BIT"
     " Operand Tensor std tegula tl untuned ";
 
 /// The limits, the mathematical constants, the error numbers and other families of macros.
@@ -32,10 +34,12 @@ constexpr std::string_view families =
 
 }  // namespace
 
+bool is_keyword(std::string_view name) { return keywords.find(sformat(" {} ", name)) != std::string_view::npos; }
+
 bool is_reserved(std::string_view name) {
   static const llvm::Regex macros(families);
   while (name.ends_with('_')) name.remove_suffix(1);
-  return words.find(sformat(" {} ", name)) != std::string_view::npos || macros.match(name);
+  return is_keyword(name) || words.find(sformat(" {} ", name)) != std::string_view::npos || macros.match(name);
 }
 
 }  // namespace tegula

@@ -3,7 +3,6 @@
 
 #include <memory>
 
-#include "tools/commands/kernel_words.h"
 #include "tools/options/common.h"
 
 namespace tegula::tools {
@@ -13,14 +12,10 @@ inline void add_check(CLI::App& app) {
   CLI::App& command =
       *app.add_subcommand("check", "Say which kernels of Triton source are usable, and what stops the rest");
   command.add_option("PATH", options->paths, "A file, or a folder to search for .py files")->type_name("")->required();
-  command.add_option("--path", options->search_path, "One more folder to import from")
-      ->type_name("DIR")
-      ->allow_extra_args(false);
-  const auto keep = [options](const std::string& text) { options->architecture = parse_architecture(text); };
-  command
-      .add_option_function<std::string>("--arch", keep,
-                                        "What files are told if they ask (default: the GPU's, or sm_90)")
-      ->type_name("sm_N");
+  add_path_option(command, options->search_path);
+  add_arch_option(
+      command, [options](int chosen) { options->architecture = chosen; },
+      "What files are told if they ask (default: the GPU's, or sm_90)");
   command.callback([options] {
     if (!check(*options)) throw CLI::RuntimeError();
   });

@@ -10,6 +10,7 @@
 
 #include "dsl/support/format.h"
 #include "tools/commands/commands.h"
+#include "tools/commands/kernel_words.h"
 #include "tools/formats/output_file.h"
 
 namespace tegula::tools {
@@ -46,6 +47,17 @@ inline void add_device_option(CLI::App& command, std::string& device) {
   command.add_option("--device", device, "auto (the GPU if there is one), cpu, cuda or cuda:N")
       ->type_name("DEVICE")
       ->check(check_device);
+}
+
+inline void add_path_option(CLI::App& command, std::vector<std::string>& search_path) {
+  command.add_option("--path", search_path, "One more folder to import from")
+      ->type_name("DIR")
+      ->allow_extra_args(false);
+}
+
+inline void add_arch_option(CLI::App& command, const std::function<void(int)>& keep, const std::string& help) {
+  const auto parse = [keep](const std::string& text) { keep(parse_architecture(text)); };
+  command.add_option_function<std::string>("--arch", parse, help)->type_name("sm_N");
 }
 
 inline void add_job_options(CLI::App& command, JobOptions& options) {

@@ -3,7 +3,6 @@
 
 #include <memory>
 
-#include "tools/commands/kernel_words.h"
 #include "tools/options/common.h"
 
 namespace tegula::tools {
@@ -18,14 +17,10 @@ inline void add_port(CLI::App& app) {
   command.add_option("--global", options->globals, "Replace a global of the file")
       ->type_name("NAME=VALUE")
       ->allow_extra_args(false);
-  command.add_option("--path", options->search_path, "One more folder to import from")
-      ->type_name("DIR")
-      ->allow_extra_args(false);
-  const auto keep = [options](const std::string& text) { options->architecture = parse_architecture(text); };
-  command
-      .add_option_function<std::string>("--arch", keep,
-                                        "What the file is told if it asks (default: the GPU's, or sm_90)")
-      ->type_name("sm_N");
+  add_path_option(command, options->search_path);
+  add_arch_option(
+      command, [options](int chosen) { options->architecture = chosen; },
+      "What the file is told if it asks (default: the GPU's, or sm_90)");
   command.callback([options] { port(*options); });
 }
 

@@ -17,9 +17,7 @@ inline CLI::Option* add_kernel_options(CLI::App& command, KernelOptions& options
   command.add_option("--global", options.globals, "Replace a global of the file")
       ->type_name("NAME=VALUE")
       ->allow_extra_args(false);
-  command.add_option("--path", options.search_path, "One more folder to import from")
-      ->type_name("DIR")
-      ->allow_extra_args(false);
+  add_path_option(command, options.search_path);
   command.add_flag("--debug", options.debug, "Check assertions, and offsets for overflow");
   command.footer(
       "VALUE is a Python literal, tl.<dtype>, @file.npy, or a name in the file. For emit and explain, *fp16 is an\n"
@@ -49,9 +47,9 @@ inline CLI::App& add_compiling(CLI::App& app, const char* name, const char* help
   CLI::App& command = *app.add_subcommand(name, help);
   add_kernel_options(command, *options)->description("As for run, and not needed");
   command.get_option("FILE.py:KERNEL")->description("A @triton.jit function, or else a recording FILE.launch");
-  const auto keep = [options](const std::string& text) { options->architecture = parse_architecture(text); };
-  command.add_option_function<std::string>("--arch", keep, "The architecture (default: that of --device, or sm_90)")
-      ->type_name("sm_N");
+  add_arch_option(
+      command, [options](int chosen) { options->architecture = chosen; },
+      "The architecture (default: that of --device, or sm_90)");
   command.add_option("--device", options->device, "A GPU to take the architecture from")
       ->type_name("DEVICE")
       ->check(check_device);
