@@ -124,7 +124,7 @@ class Translator {
   Codes items(std::span<const Node> nodes);
 
   // members.cpp
-  Code attribute_of(const Code& object, const std::string& name);
+  Code attribute_of(const Code& given, const std::string& name);
   Code method(const Code& object, const std::string& name, Given given);
   Code subscript(const Node& node);
   Code slice(const Code& sequence, const Node& bounds);
