@@ -93,6 +93,15 @@ TEST_F(CheckBodies, OptionsAndShapesAreTried) {
   expect_usable("size: tl.constexpr = 4; tl.zeros((size, FLAG + 1), tl.int8); tl.arange(4, FLAG + 7)");
 }
 
+TEST_F(CheckBodies, PythonTakesNoTensor) {
+  expect_stopped("tl.store(out, math.sqrt(tl.load(out)))", "needs a compile-time value, but gets a tensor");
+  expect_stopped("tl.store(out, int(tl.load(out)))", "needs a compile-time value, but gets a tensor");
+  expect_stopped("triton.next_power_of_2(n + 1)", "needs a compile-time value, but gets a tensor");
+  expect_stopped("for i in tl.arange(0, 4): pass", "cannot iterate over a tensor");
+  expect_stopped("a, b = tl.load(out)", "cannot iterate over a tensor");
+  expect_usable("a, b = tl.split(tl.arange(0, 2)); tl.store(out, abs(a) + min(b, n) + math.sqrt(FLAG))");
+}
+
 TEST_F(CheckBodies, ConstructsMustBeTritons) {
   expect_stopped("try: pass\n    finally: pass", "5: Triton code cannot have this statement");
   expect_stopped("out[0] = 1", "can assign only to names");

@@ -84,6 +84,7 @@ Value Walk::call_site(const Node& node) {
       passed.positional.push_back(expression(argument));
     }
   }
+  if (is_whole && !sketch_of(callee)) check_host_call(callee, passed.positional);
   return is_whole ? invoke(callee, std::move(passed)) : sketch(Sketch::anything);
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "dsl/python/evaluator/evaluator.h"
+#include "dsl/python/survey.h"
 
 namespace tegula::python {
 namespace {
@@ -43,6 +44,19 @@ Value attribute_of(Sketch kind, std::string_view name, bool is_called) {
   if (kind != Sketch::tensor && (any_has("constants", name) || any_has("windows", name))) return sketch(Sketch::value);
   const Value found = attribute(specimens("scalar"), name);
   return found.is<Method>() ? make_method(found.as<Method>()->function, sketch(Sketch::tensor)) : found;
+}
+
+void check_has_items(const Value& value) {
+  if (sketch_of(value) == Sketch::tensor) give_up("cannot iterate over a tensor");
+}
+
+void check_host_call(const Value& callee, const Values& arguments) {
+  if (arguments.empty() || sketch_of(arguments[0]) != Sketch::tensor) return;
+  const Meaning meaning = meaning_of(callee);
+  if (meaning.kind != Meaning::Kind::builtin) return;
+  constexpr std::string_view others[] = {"int", "float", "sum", "triton.next_power_of_2"};
+  if (meaning.name.starts_with("math.") || std::ranges::count(others, meaning.name) > 0)
+    give_up("this function is Python's and needs a compile-time value, but gets a tensor");
 }
 
 void rehearse(std::string_view name, const Function& function, const Names& arguments) {

@@ -1,6 +1,7 @@
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/SaveAndRestore.h>
 
+#include "dsl/python/checking/specimens.h"
 #include "dsl/python/checking/walk.h"
 #include "dsl/python/evaluator/touches.h"
 #include "dsl/python/tracing/tracing.h"
@@ -101,6 +102,7 @@ void Walk::bind(const Node& target, const Value& value) {
     if (frame().is_jit()) assign(target, value);
     return;
   }
+  check_has_items(value);
   const auto* tuple = value.as<Sequence>();
   const bool is_plain = tuple && !has_any(target, {Syntax::starred});
   if (is_plain && tuple->items.size() < target.children.size() && here_.is_certain) assign(target, value);
@@ -148,6 +150,7 @@ Flow Walk::loop(const Node& node) {
   const bool is_for = node.kind == Syntax::for_;
   const Value iterable = is_for ? expression(node[1]) : Value();
   const bool is_traced = frame().is_jit() && (!is_for || is_run_time_range(iterable));
+  check_has_items(iterable);
   if (is_traced) check_has_no_else(node);
   if (is_for && !is_traced && is_empty(iterable)) return statement(node[3]);
   Names& variables = frame().scope->names;
