@@ -113,6 +113,38 @@ def other(p):
   EXPECT_THAT(get("k.h"), Not(HasSubstr("other")));
 }
 
+TEST_F(Port, HoldsAListOfLengthsInAShape) {
+  const Outcome outcome = port(R"(@triton.jit
+def k(p, B: tl.constexpr):
+    shape: tl.constexpr = [B, 2]
+    tl.store(p, tl.sum(tl.zeros(shape, tl.int32)))
+)");
+  EXPECT_THAT(outcome.out, HasSubstr("const tl::Shape shape = {B, 2};"));
+  EXPECT_THAT(outcome.out, HasSubstr("tl::zeros(shape, tl::int32)"));
+}
+
+TEST_F(Port, KeepsClearOfTheCLibrary) {
+  const Outcome outcome = port(R"(gamma = tl.constexpr(2.0)
+@triton.jit
+def log(x):
+    return x + 1
+@triton.jit
+def k(p):
+    tl.store(p, log(tl.load(p)) + log(gamma))
+)");
+  EXPECT_THAT(outcome.out, HasSubstr("log(tl::load(p)) + log_(gamma_)"));
+}
+
+TEST_F(Port, LeavesOutABranchForAnotherMakersGpu) {
+  const Outcome outcome = port(R"(@triton.jit
+def k(p, FNUZ: tl.constexpr):
+    if FNUZ:
+        tl.store(p, tl.load(p).to(tl.float8e4b8))
+)");
+  EXPECT_EQ(outcome.code, 0);
+  EXPECT_THAT(outcome.err, HasSubstr("a branch of k is left out"));
+}
+
 TEST_F(Port, SaysWhichHeuristicIsLeftOut) {
   const Outcome outcome = port(R"(@triton.heuristics({"B": lambda args: args["p"].max().item()})
 @triton.jit

@@ -60,8 +60,26 @@ TEST_P(Corner, GivesWhatItsSourceGives) {
 
 INSTANTIATE_TEST_SUITE_P(Corners, Corner,
                          testing::Values("division", "wide_numbers", "precedence", "logic", "weak_literals", "scopes",
-                                         "order", "returns", "names"),
+                                         "order", "returns", "names", "large_products", "flags", "shapes", "tables",
+                                         "absent"),
                          name_of_test);
+
+TEST(PortedDecorators, PruneAndComputeAsTheirSourceDoes) {
+  for (const std::string name : {"pruned_in_a_loop", "pruned_by_a_filter"}) {
+    for (const int n : {4, 5, 7}) {
+      EXPECT_EQ(results_of(ported_kernels().at("corners.py:" + name), n), results_of(corner_in_python(name), n))
+          << name << " n=" << n;
+    }
+  }
+}
+
+TEST(PortedParameters, KeepAnIntegerThatReplacesAFloat) {
+  EXPECT_EQ(results_of(ported_kernels().at("corners.py:scaled"), 16'777'217, 1)[0], 16'777'217);
+}
+
+TEST(PortedParameters, MayBeFarLargerThanTheBlockThatTheyLimit) {
+  EXPECT_EQ(results_of(ported_kernels().at("corners.py:limited"), 1 << 20)[3], 0x1p40);
+}
 
 TEST(PortedExample, NormalisesRows) {
   const Array x(std::vector<float>{2, -2, 2, 1, 5, 7}), weight(std::vector<float>{1, 2, 3});

@@ -33,11 +33,9 @@ bool may_go_in_turn(const Node& targets, const Node& values) {
 Type Translator::stored(const Type& type) const {
   if (type.is(Kind::nothing)) give_up("this gives no value");
   if (type.is(Kind::tensor_type)) return {Kind::dtype};
-  Type result = is_jit(function_) ? materialized(type) : type;
   if (is_jit(function_) && (type.is(Kind::shape) || type.is(Kind::constants)))
     give_up("assigning this makes its numbers run-time values. Annotate the name with tl.constexpr");
-  result.is_array = result.is_tuple_of(Kind::tensor) && !result.items.empty();
-  return result;
+  return as_array(is_jit(function_) ? materialized(type) : type);
 }
 
 void Translator::assignment(const Node& node) {
@@ -68,8 +66,7 @@ void Translator::augmented(const Node& node) {
   const Variable* before = variables_.find(node);
   const Code old = before ? read(*before, node) : global(node[0]);
   const Code change = expression(node[1]);
-  const Code value =
-      old.type.is_sequence() && node.text == "+" ? concatenate(old, change) : port_binary(node.text, old, change);
+  const Code value = arithmetic(node.text, old, change);
   const std::size_t first = lines_.size();
   assign(node[0], value);
   const std::string symbol = node.text == "//" ? "/" : node.text;
@@ -85,7 +82,8 @@ void Translator::assign(const Node& target, const Code& value, bool is_constexpr
   if (is_constexpr && value.is(Kind::either))
     give_up("this is a tensor or a compile-time number, and no C++ type holds both");
   const Variable& variable = *variables_.find(target);
-  const Type type = learn(variable, is_constexpr && !value.is(Kind::tensor_type) ? value.type : stored(value.type));
+  const Type type =
+      learn(variable, is_constexpr && !value.is(Kind::tensor_type) ? as_array(value.type) : stored(value.type));
   if (learned_.replaced.contains(&variable) && traced_depth_ > 0) learned_.replaced[&variable] = true;
   const bool is_rebuilt = value.is(Kind::tuple) && !value.is_display() && spell(value.type) != spell(type);
   const Code given = is_rebuilt && !value.is_simple() ? named(value, "items") : value;

@@ -20,6 +20,9 @@ std::optional<Code> of_one(std::string_view name, const Code& x) {
   if (name == "int") {
     return x.is(Kind::integer) ? x : call_of(wide_integer(), "static_cast<std::int64_t>", {as_number(x, Kind::real)});
   }
+  // Both take a half to the even side.
+  if (name == "round")
+    return x.is(Kind::integer) ? x : of_one("int", call_of(real, "std::rint", {as_number(x, Kind::real)}));
   if (name == "abs" && x.is(Kind::tensor)) return call_of(x.type, "tl::abs", {x});
   if (name == "abs" && (x.is(Kind::integer) || x.is(Kind::real)))
     return call_of({x.type.kind, x.type.is_wide, Sign::not_negative}, "std::abs", {x});
@@ -55,6 +58,7 @@ std::optional<Code> of_two(std::string_view name, const Code& a, const Code& b) 
     return call_of({Kind::integer, x.type.is_wide || y.type.is_wide, Sign::not_negative},
                    sformat("std::{}", name.substr(name.find('.') + 1)), {x, y});
   }
+  if (name == "math.log") return port_binary("/", *of_one(name, a), *of_one(name, b));
   if (name == "math.pow")
     return call_of({Kind::real}, "std::pow", {as_number(a, Kind::real), as_number(b, Kind::real)});
   return name == "pow" ? std::optional(port_binary("**", a, b)) : std::nullopt;
@@ -84,6 +88,20 @@ Code call_builtin(const std::string& name, const Given& given) {
   });
 }
 
+Code look_up(const Dict& table, const Code& key) {
+  if (!key.type.is_host()) give_up("a dict needs a compile-time key, but gets {}", key.type);
+  std::optional<Type> type;
+  for (const auto& [name, value] : table.entries) {
+    type = join(type.value_or(literal(value).type), literal(value).type);
+    if (!type || !type->is_host()) give_up("the porter knows only a dict of numbers, strings and dtypes");
+  }
+  if (!type) give_up("this dict is empty");
+  Code found{*type, "throw tegula::Error(\"the dict has no such key\")", Level::conditional};
+  for (const auto& [name, value] : llvm::reverse(table.entries))
+    found = ternary(*type, port_comparison("==", key, literal(name)), exactly(literal(value), *type), found);
+  return found;
+}
+
 Code is_of_class(const Code& object, const Value& types) {
   if (types.is<Sequence>()) {
     Code found = literal(false);
@@ -107,52 +125,7 @@ Code is_of_class(const Code& object, const Value& types) {
   const auto [kind, held] = plain.at(name);
   if (!object.is(Kind::constant))
     return literal(object.is(kind) || (kind == Kind::integer && object.is(Kind::boolean)));
-  const Code holds =
-      call_of({Kind::boolean}, sformat("std::holds_alternative<{}>", held), {member({}, object, "variant()")});
-  return kind == Kind::integer ? port_logical("or", holds, is_of_class(object, evaluator().builtin("bool"))) : holds;
-}
-
-std::optional<Code> launch_attribute(const Code& object, std::string_view name) {
-  if (object.is(Kind::config)) {
-    if (name == "kwargs") return object;
-    if (name == "num_warps" || name == "num_stages")
-      return Code{{Kind::integer}, sformat("{}[\"{}\"].as<int>()", object.text, name)};
-  }
-  if (!object.is(Kind::argument)) return std::nullopt;
-  if (name == "dtype") return member({Kind::dtype}, object, "dtype().element_ty()");
-  if (name == "ndim") return call_of(wide_integer(), "std::ssize", {member({}, object, "shape()")});
-  if (name == "shape")
-    return call_of({Kind::shape}, "tl::Shape",
-                   {member({}, object, "shape().begin()"), member({}, object, "shape().end()")});
-  return std::nullopt;
-}
-
-std::optional<Code> launch_method(const Code& object, std::string_view name, const Codes& values) {
-  if (object.type.is_whole() && name == "bit_length") return of_one("int.bit_length", object);
-  if (object.is(Kind::config) && name == "all_kwargs") return object;
-  if (object.is(Kind::config) && name == "get" && !values.empty()) {
-    const Code count = call_of({Kind::integer}, "std::ranges::count",
-                               {member({}, object, "entries"), values[0], {{}, "&tegula::Config::Entry::name"}});
-    return choose(as_condition(count), {{Kind::constant}, sformat("{}[{}]", object.text, values[0].text)},
-                  values.size() > 1 ? values[1] : literal(None()));
-  }
-  if (object.is(Kind::arguments) && name == "get" && !values.empty()) {
-    const Code given{{Kind::argument}, sformat("{}[{}]", object.text, values[0].text)};
-    const Code otherwise = call_of(given.type, "tegula::Argument", {values.size() > 1 ? values[1] : literal(None())});
-    return ternary(given.type, member({}, object, sformat("find({})", values[0].text)), given, otherwise);
-  }
-  if (!object.is(Kind::argument)) return std::nullopt;
-  if (name == "numel") return call_of(wide_integer(Sign::not_negative), "std::ssize", {object});
-  if (name == "dim") return launch_attribute(object, "ndim");
-  if (name == "element_size")
-    return member({Kind::integer, false, Sign::positive}, object, "dtype().element_ty().itemsize()");
-  if (name == "is_contiguous") return literal(true);
-  if (name == "data_ptr")
-    return call_of(wide_integer(Sign::not_negative), "reinterpret_cast<std::intptr_t>", {member({}, object, "data()")});
-  if (name != "size" || values.size() != 1 || !values[0].as_index()) return std::nullopt;
-  const Code axis =
-      values[0].as_index() >= 0 ? values[0] : port_binary("+", *launch_attribute(object, "ndim"), values[0]);
-  return member(wide_integer(Sign::not_negative), *launch_attribute(object, "shape"), sformat("at({})", axis.text));
+  return kind == Kind::integer ? port_logical("or", holds(object, held), holds(object, "bool")) : holds(object, held);
 }
 
 }  // namespace tegula::python::porting

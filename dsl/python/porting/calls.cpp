@@ -13,13 +13,24 @@ Type parameter_type(const Type& given, const Usage& usage) {
   if (given.is(Kind::nothing) || given.is(Kind::either)) give_up("the porter cannot pass {} to a helper", given);
   if (given.is(Kind::tensor_type)) return {Kind::dtype};
   const Type evident = usage.constant_type();
-  const bool counts = usage.surely_has(Use::length) || usage.surely_has(Use::size) || usage.surely_has(Use::integer);
+  const bool counts = usage.surely_has(Use::length) || usage.surely_has(Use::size) || usage.surely_has(Use::extent) ||
+                      usage.surely_has(Use::integer);
   if (evident.is(Kind::integer) && (given.is(Kind::integer) || (given.is(Kind::constant) && counts)))
     return usage.has(Use::length) || usage.has(Use::size) ? evident : wide_integer();
   Type type{
       .kind = given.kind, .is_wide = given.is(Kind::integer), .is_array = given.is_array, .closure = given.closure};
   for (const Type& item : given.items) type.items.push_back(parameter_type(item, {}));
-  return type;
+  return type.is_tuple_of(Kind::integer) ? as_array(type) : type;
+}
+
+/// Most of `math`'s functions are lambdas, which have no name of their own.
+std::string name_of(const Meaning& builtin) {
+  if (builtin.name != "math.<lambda>") return builtin.name;
+  for (const char* name : {"sqrt", "exp", "log2", "log10", "log1p", "erf", "sin", "cos", "tan", "tanh", "atan"}) {
+    const Value function = attempt([&] { return evaluator().stand_in("math", name); });
+    if (function.is_same(builtin.value)) return sformat("math.{}", name);
+  }
+  return builtin.name;
 }
 
 }  // namespace
@@ -94,7 +105,7 @@ Code Translator::call(const Code& callee, const Given& given) {
       given.values.size() == 1 && given.values[0].type.is_sequence() && !given.values[0].is(Kind::tuple);
   if (meaning.kind == Meaning::Kind::builtin && takes_list && is_among(meaning.name, {"min", "max"}))
     return extreme(meaning.name, given.values[0]);
-  if (meaning.kind == Meaning::Kind::builtin) return call_builtin(meaning.name, given);
+  if (meaning.kind == Meaning::Kind::builtin) return call_builtin(name_of(meaning), given);
   if (meaning.kind == Meaning::Kind::language) return call_language(meaning, given);
   if (!meaning.function) give_up("the porter cannot call {}", meaning.value);
   return distribute(given.values, [&](const Codes& values) {

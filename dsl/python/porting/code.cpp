@@ -68,7 +68,11 @@ Code spell_value(const Value& value) {
   if (value.is<Instance>()) {
     // A member of an IntEnum is its number, and one of torch's dtypes is Triton's.
     if (const std::optional<Value> number = call_special(value, "__index__")) return spell_value(*number);
-    if (is_instance(value, evaluator().stand_in("torch", "dtype"))) return spell_value(attribute(value, "element"));
+    // The dtypes of other makers' GPUs are only names, which equal no dtype.
+    const bool is_torchs = is_instance(value, evaluator().stand_in("torch", "dtype"));
+    if (is_torchs && attribute(value, "element").is<DType>()) return spell_value(attribute(value, "element"));
+    if (is_torchs || is_instance(value, evaluator().stand_in("triton.language", "dtype")))
+      return spell_value(attribute(value, "name"));
   }
   give_up("{} has no counterpart in C++", value);
 }

@@ -49,6 +49,7 @@ Code convert(const Code& code, const Type& to) {
   if (code.is(Kind::constants) && to.is(Kind::constant)) return code;
   if (code.is(Kind::tensor_type) && to.is(Kind::dtype)) return member(to, code, "dtype()");
   if (code.is(Kind::none) && (to.is(Kind::block_pointer) || to.is(Kind::descriptor))) return braced(to, {}, spell(to));
+  if (code.is(Kind::text) && to.is(Kind::dtype)) raise_error("TypeError", "{} is no dtype of NVIDIA's GPUs", code.text);
   refuse(code, to_string(to));
 }
 
@@ -93,6 +94,10 @@ Code as_condition(const Code& code) {
 }
 
 Code as_value(const Code& code) { return code.is(Kind::argument) ? member({Kind::constant}, code, "value()") : code; }
+
+Code holds(const Code& constant, std::string_view type) {
+  return call_of({Kind::boolean}, sformat("std::holds_alternative<{}>", type), {member({}, constant, "variant()")});
+}
 
 Type materialized(const Type& type) {
   if (type.is_number() || type.is(Kind::constant) || type.is(Kind::either)) return tensor(type.is(Kind::real));

@@ -20,6 +20,8 @@ Code as_operand(const Code& code);
 Code as_condition(const Code& code);
 /// A launch's argument as a Const. Anything else stays as it is.
 Code as_value(const Code& code);
+/// Whether a Const holds this C++ type.
+Code holds(const Code& constant, std::string_view type);
 
 /// Triton makes a number a run-time scalar as it is assigned or returned.
 Type materialized(const Type& type);

@@ -60,7 +60,8 @@ void Translator::declare(const Variable& variable, const std::optional<Code>& va
     return;
   }
   const bool is_run_time = type.is(Kind::tensor) || type.is(Kind::block_pointer) || type.is(Kind::descriptor);
-  const bool is_const = type.is_host() && is_jit(function_) && value && variable.definitions.size() == 1;
+  const bool is_const =
+      (type.is_host() || spell(type) == "tl::Shape") && is_jit(function_) && value && variable.definitions.size() == 1;
   const std::string start = value ? " = " + convert(*value, type).text : type.is_number() ? "{}" : "";
   const std::string name = add_name(variable, type, !is_const && !type.is(Kind::arguments));
   emit(sformat("{}{} {}{};", is_const ? "const " : "",

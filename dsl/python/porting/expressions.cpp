@@ -60,15 +60,15 @@ Code Translator::structure(const Node& node) {
       return distribute({expression(node[0])}, [&](const Codes& object) { return attribute_of(object[0], node.text); });
     case Syntax::tuple:
     case Syntax::list: return display(items(node.children));
-    case Syntax::unary:
-      return port_unary(
-          node.text, node.text == "not" && node[0].kind == Syntax::logical ? condition(node[0]) : expression(node[0]));
+    case Syntax::unary: {
+      const bool is_test = node.text == "not" && (node[0].kind == Syntax::logical || may_be_absent(node[0]));
+      return port_unary(node.text, is_test ? condition(node[0]) : expression(node[0]));
+    }
     case Syntax::binary: {
-      const Code left = operand(node[0]);
-      const Code right = operand(node[1]);
-      if (left.type.is_sequence() && node.text == "+") return concatenate(left, right);
-      if (left.is_display() && node.text == "*" && right.as_index()) return repeat(left, *right.as_index());
-      return port_binary(node.text, left, right);
+      // A power becomes a call, which has parentheses of its own.
+      const auto side = [&](int i) { return node.text == "**" ? expression(node[i]) : operand(node[i]); };
+      const Code left = side(0);
+      return arithmetic(node.text, left, side(1));
     }
     case Syntax::formatted: return formatted(node, true);
     case Syntax::logical: return logical(node, false);
@@ -89,8 +89,26 @@ Code Translator::structure(const Node& node) {
   }
 }
 
+Code Translator::arithmetic(std::string_view symbol, const Code& left, const Code& right) {
+  if (left.type.is_sequence() && symbol == "+") return concatenate(left, right);
+  if (left.is_display() && symbol == "*") return repeat(left, right);
+  Code result = port_binary(symbol, left, right);
+  needs_its_types_ |= result.type.is_wide && !result.known && is_among(symbol, {"+", "*", "<<"});
+  return result;
+}
+
+/// Whether it is a run-time parameter that is used as a pointer or a stride is, for which callers pass None.
+bool Translator::may_be_absent(const Node& node) {
+  const Variable* variable = node.kind == Syntax::name ? variables_.find(node) : nullptr;
+  if (!variable || !variable->parameter || !read(*variable, node).is(Kind::tensor)) return false;
+  const Usage& usage = unit_.usage.of(function_).at(variable->name);
+  return usage.has(Use::none) || (usage.has(Use::integer) && !usage.surely_has(Use::integer));
+}
+
 Code Translator::condition(const Node& node) {
   const Step step(node);
+  if (may_be_absent(node))
+    return port_logical("and", port_comparison("is not", expression(node), literal(None())), expression(node));
   return as_condition(node.kind == Syntax::logical ? logical(node, true) : expression(node));
 }
 

@@ -19,6 +19,13 @@ bool asks_if_none(const Node& node, const std::string& name) {
   return llvm::any_of(node.children, [&](const Node& child) { return asks_if_none(child, name); });
 }
 
+bool gives_flag(const Node& node) {
+  if (node.kind == Syntax::lambda) return gives_flag(node[1]);
+  if (node.kind == Syntax::logical) return llvm::all_of(node.children, gives_flag);
+  if (node.kind == Syntax::call) return is_among(node[0].text, {"bool", "isinstance", "any", "all"});
+  return node.kind == Syntax::comparison || (node.kind == Syntax::unary && node.text == "not");
+}
+
 class KernelPorter {
  public:
   KernelPorter(Unit& unit, const std::shared_ptr<Evaluator>& owner, const Value& kernel)
@@ -94,7 +101,13 @@ class KernelPorter {
     if (!samples.empty() && llvm::all_of(samples, std::mem_fn(&Value::is<Int>))) usage.note(Use::integer, true);
     if (const Value* value = function_.defaults.find(parameter.name); value && !value->is_unknown())
       samples.push_back(*value);
-    return usage.constant_type(samples);
+    const Type type = usage.constant_type(samples);
+    // A heuristic may give a remainder, or None, for a condition.
+    const auto gives_more = [&](const auto& entry) {
+      const auto* function = entry.second.template as<Function>();
+      return entry.first == parameter.name && !(function && function->node && gives_flag(*function->node));
+    };
+    return type.is(Kind::boolean) && llvm::any_of(heuristics_, gives_more) ? Type{Kind::constant} : type;
   }
 
   /// The calls that follow the kernel's name.

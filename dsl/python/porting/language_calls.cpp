@@ -77,7 +77,8 @@ std::optional<Code> call_plain(std::string_view name, const Codes& values) {
   }
   if (values.empty()) return std::nullopt;
   const Code& x = values[0];
-  if (name == "condition" || name == "constexpr") return x;
+  // The reader's `_unwrap_if_constexpr` is its `extern`.
+  if (is_among(name, {"condition", "constexpr", "extern"})) return x;
   if (name == "pointer_type") return call_of({Kind::dtype}, "tl::pointer_type", {convert(x, {Kind::dtype})});
   if (name == "to_tensor") return exactly(x, tensor());
   if (name == "_log2") return port_binary("-", call_builtin("int.bit_length", {{x}, {""}}), literal(1));
@@ -94,6 +95,7 @@ Code Translator::fill(const Rule::Parameter& parameter, const Code& value) {
     for (Code& item : all) item = convert_item(item);
     return braced({}, all);
   };
+  const bool is_shape = !value.is_display() && spell(value.type) == "tl::Shape";
   switch (parameter.slot) {
     case Slot::operand:
     case Slot::pointer: return value.is(Kind::block_pointer) || value.is(Kind::descriptor) ? value : as_operand(value);
@@ -108,11 +110,15 @@ Code Translator::fill(const Rule::Parameter& parameter, const Code& value) {
                                                      : convert(as_condition(value), {Kind::boolean});
     case Slot::text: return as_text(parameter, value);
     case Slot::dtype:
+      if (value.is(Kind::constant) && parameter.is_option && parameter.name == "dtype") {
+        return ternary({}, member({}, value, "is_none()"), {{}, "std::nullopt"},
+                       call_of({}, "std::optional", {convert(value, {Kind::dtype})}));
+      }
       if (value.is(Kind::tuple))
         return {{}, "std::vector<tl::DType>" + each([](const Code& x) { return convert(x, {Kind::dtype}); }).text};
       return convert(value, {Kind::dtype});
     case Slot::shape:
-      if (value.is(Kind::shape) || (parameter.name == "values" && value.type.is_whole())) return value;
+      if (is_shape || (parameter.name == "values" && value.type.is_whole())) return value;
       if (value.is(Kind::constants) || (value.is(Kind::constant) && parameter.name == "shape")) {
         const std::string shape = add_name({"shape"}, {Kind::shape}, false);
         emit(sformat("tl::Shape {};", shape));
@@ -121,10 +127,14 @@ Code Translator::fill(const Rule::Parameter& parameter, const Code& value) {
         return {{Kind::shape}, shape};
       }
       return each([](const Code& x) { return as_number(x); });
-    case Slot::integers: return each(as_int);
+    case Slot::integers:
+      if (!is_shape) return each(as_int);
+      return {
+          {},
+          sformat("std::vector<int>({0}.begin(), {0}.end())", (value.is_simple() ? value : named(value, "axes")).text)};
     case Slot::tensors:
     case Slot::indices:
-      if (value.is(Kind::tensors)) {
+      if (value.is(Kind::tensors) || (value.is(Kind::shape) && parameter.slot == Slot::indices)) {
         const Code all = value.is_simple() ? value : named(value, "items");
         return parameter.slot == Slot::tensors ? all
                                                : Code{{}, sformat("tl::Scalars({0}.begin(), {0}.end())", all.text)};

@@ -2,6 +2,7 @@
 #include <llvm/ADT/STLExtras.h>
 
 #include "dsl/python/evaluator/operators.h"
+#include "dsl/python/evaluator/syntax_walk.h"
 #include "dsl/python/evaluator/touches.h"
 #include "dsl/python/porting/translator.h"
 #include "dsl/support/dtype_names.h"
@@ -29,7 +30,7 @@ std::optional<Code> dtype_method(const Code& dtype, std::string_view name) {
   const auto ask = [&](std::string_view question) { return member({Kind::boolean}, dtype, sformat("{}()", question)); };
   if (is_among(name, {"is_ptr", "is_bool", "is_int", "is_int_signed", "is_int_unsigned", "is_floating", "is_fp8"}))
     return ask(name);
-  if (name == "is_block") return literal(false);
+  if (is_among(name, {"is_block", "is_fp8e4b8", "is_fp8e4b15", "is_fp8e5b16"})) return literal(false);
   if (name == "get_int_max_value" || name == "get_int_min_value") {
     const bool is_max = name == "get_int_max_value";
     const Code spare = infix({}, literal(64), "-", member({}, dtype, "primitive_bitwidth()"));
@@ -86,7 +87,7 @@ Code Translator::attribute_of(const Code& given, const std::string& name) {
   const Code object = given.is(Kind::none) ? exactly(given, tensor()) : given;
   std::optional<Code> found = launch_attribute(object, name);
   if (object.is(Kind::tensor)) found = tensor_attribute(object, name);
-  if (object.is(Kind::dtype) || object.is(Kind::constant))
+  if (!found && (object.is(Kind::dtype) || object.is(Kind::constant)))
     found = dtype_attribute(convert(object, {Kind::dtype}), name);
   if (object.is(Kind::block_pointer) || object.is(Kind::descriptor)) found = window_attribute(object, name);
   if (object.is(Kind::tensor_type)) {
@@ -111,6 +112,11 @@ Code Translator::method(const Code& object, const std::string& name, Given given
   }
   std::optional<Code> found = launch_method(object, name, given.values);
   if (object.is(Kind::dtype) || object.is(Kind::constant)) found = dtype_method(convert(object, {Kind::dtype}), name);
+  const bool takes_text = given.values.size() == 1 && given.values[0].is(Kind::text);
+  if (object.type.is_host() && takes_text && (name == "startswith" || name == "endswith")) {
+    found = member({Kind::boolean}, exactly(object, {Kind::text}),
+                   sformat("{}_with({})", name == "startswith" ? "starts" : "ends", given.values[0].text));
+  }
   if (name == "is_block" && object.is(Kind::tensor_type))
     found = port_unary("not", member({Kind::boolean}, object, "shape().empty()"));
   if (object.is(Kind::tensor) && name == "item") found = call_of(object.type, "tl::reshape", {object, braced({}, {})});
@@ -136,6 +142,13 @@ Code Translator::method(const Code& object, const std::string& name, Given given
 }
 
 Code Translator::subscript(const Node& node) {
+  if (!variables_.uses_any(node[0]) && variables_.uses_any(node[1])) {
+    const Value table = attempt([&] { return evaluate(node[0]); });
+    if (table.is<Dict>() && !table.is_unknown()) {
+      const Code key = as_value(expression(node[1]));
+      return look_up(*table.as<Dict>(), key.is_simple() || !key.type.is_host() ? key : named(key, "key"));
+    }
+  }
   Code object = expression(node[0]);
   const std::span<const Node> parts =
       node[1].kind == Syntax::tuple ? std::span(node[1].children) : std::span(&node[1], 1);
@@ -202,7 +215,13 @@ Code Translator::slice(const Code& sequence, const Node& bounds) {
   return call_of(whole.type, spell(whole.type), {first, may_cross ? call_of({}, "std::max", {first, last}) : last});
 }
 
-Code Translator::repeat(const Code& tuple, Int times) {
+Code Translator::repeat(const Code& tuple, const Code& count) {
+  if (!count.as_index()) {
+    if (tuple.parts.size() != 1 || !tuple.parts[0].is(Kind::integer)) give_up("the porter needs a constant count here");
+    const Code length = count.type.sign == Sign::any ? port_extreme("max", as_number(count), literal(0)) : count;
+    return call_of({Kind::shape}, "tl::Shape", {length, tuple.parts[0]});
+  }
+  Int times = *count.as_index();
   charge(std::max<Int>(times, 0) * 1000);
   Codes once = tuple.parts;
   for (Code& item : once) item = item.is_simple() ? item : named(item, "item");

@@ -11,7 +11,9 @@ namespace {
 using Sign = Type::Sign;
 
 /// An `int` counts a block's elements, so its product with a factor up to this fits in one too.
-constexpr Int largest_plain_factor = 1024;
+constexpr Int largest_plain_factor = 1024, largest_plain_term = 1 << 24;
+
+bool is_on_bits(std::string_view symbol) { return symbol == "&" || symbol == "|" || symbol == "^"; }
 
 Code on_tensors(std::string_view symbol, const Code& a, const Code& b) {
   const auto is_floating = [](const Code& x) { return x.is(Kind::real) || (x.is(Kind::tensor) && x.type.is_floating); };
@@ -26,6 +28,15 @@ Code widened(const Code& number) {
   return number.type.is_wide ? number : braced(wide_integer(number.type.sign), {&number, 1}, "std::int64_t");
 }
 
+bool may_overflow(std::string_view symbol, const Code& a, const Code& b) {
+  const auto is_large = [&](const Code& x) {
+    const Int limit = symbol == "*" ? largest_plain_factor : largest_plain_term;
+    if (x.as_index()) return *x.as_index() > limit || *x.as_index() < -limit;
+    return symbol == "*" && x.text.find(" * ") != std::string::npos;
+  };
+  return symbol == "<<" || (is_among(symbol, {"*", "+", "-"}) && !b.type.is_wide && (is_large(a) || is_large(b)));
+}
+
 Code on_integers(std::string_view symbol, Code a, const Code& b) {
   const Sign least = std::min(a.type.sign, b.type.sign);
   if (symbol == "//" || symbol == "%") {
@@ -37,20 +48,25 @@ Code on_integers(std::string_view symbol, Code a, const Code& b) {
     return infix({Kind::integer, a.type.is_wide || b.type.is_wide, Sign::not_negative}, a, symbol.substr(0, 1), b);
   }
   if (symbol == "**") return call_of(wide_integer(a.type.sign), "tl::pow", {a, b});
-  if (a.is(Kind::boolean) && b.is(Kind::boolean) && (symbol == "&" || symbol == "|" || symbol == "^"))
+  if (a.is(Kind::boolean) && b.is(Kind::boolean) && is_on_bits(symbol))
     return infix({Kind::boolean}, a, symbol == "&" ? "&&" : symbol == "|" ? "||" : "!=", b);
 
-  const auto is_large = [](const Code& x) {
-    return x.as_index() > largest_plain_factor || x.as_index().value_or(0) < -largest_plain_factor;
-  };
-  const bool may_overflow = symbol == "<<" || (symbol == "*" && !b.type.is_wide && (is_large(a) || is_large(b)));
-  if (may_overflow && !(a.known && b.known)) a = widened(a);
+  // A shift by 63 or more would go wrong in silence, where a power throws.
+  if (symbol == "<<" && a.as_index() == 1 && !b.known) return on_integers("**", literal(2), b);
+  if (may_overflow(symbol, a, b) && !(a.known && b.known)) a = widened(a);
   const bool is_shift = symbol == "<<" || symbol == ">>";
   const bool is_one_less = a.type.sign == Sign::positive && b.as_index() == 1;
   const Sign sign = symbol == "-"                    ? (is_one_less ? Sign::not_negative : Sign::any)
                     : symbol == "+" || symbol == "*" ? least
                                                      : std::min(least, Sign::not_negative);
   return infix({Kind::integer, a.type.is_wide || (b.type.is_wide && !is_shift), sign}, a, symbol, b);
+}
+
+/// Between two booleans `&`, `|` and `^` give a boolean, and a Const may be one.
+Code on_bits(std::string_view symbol, const Code& a, const Code& b) {
+  const auto is_flag = [](const Code& x) { return x.is(Kind::boolean) ? literal(true) : holds(x, "bool"); };
+  const Code number = on_integers(symbol, as_number(a), as_number(b));
+  return choose(port_logical("and", is_flag(a), is_flag(b)), as_condition(number), number);
 }
 
 Code on_host(std::string_view symbol, const Code& a, const Code& b) {
@@ -73,6 +89,14 @@ Code on_host(std::string_view symbol, const Code& a, const Code& b) {
     return call_of(real, "std::pow", {as_number(a, Kind::real), as_number(b, Kind::real)});
   if (floats) give_up("the porter has no {} for compile-time floats", symbol);
   const auto is_dynamic = [](const Code& x) { return x.is(Kind::constant) || x.is(Kind::argument); };
+  const auto may_be_flag = [&](const Code& x) { return is_dynamic(x) || x.is(Kind::boolean); };
+  if (is_on_bits(symbol) && may_be_flag(a) && may_be_flag(b) && (is_dynamic(a) || is_dynamic(b)))
+    return on_bits(symbol, as_value(a), as_value(b));
+  if (symbol == "**" && is_dynamic(a)) {
+    if (b.as_index() == 2) return on_host("*", a, a);
+    return choose(holds(as_value(a), "double"), on_host(symbol, as_number(a, Kind::real), b),
+                  on_host(symbol, as_number(a), b));
+  }
   if (is_ring && (is_dynamic(a) || is_dynamic(b))) {
     const auto side = [&](const Code& x) { return is_dynamic(x) ? as_value(x) : as_number(x); };
     return infix({Kind::constant}, side(a), symbol, side(b));
@@ -129,6 +153,12 @@ Code compare_settled(std::string_view symbol, const Code& a, const Code& b) {
     return infix(tensor(), as_operand(a), symbol, as_operand(b));
   }
   if (a.known && b.known && a.is(Kind::text)) return literal(compare(symbol, *a.known, *b.known));
+  if (a.is(Kind::boolean) && b.as_index()) {
+    // Compilers warn of a comparison that no boolean can change.
+    const bool if_false = truth(compare(is_equality ? "==" : symbol, 0, *b.known));
+    if (if_false == truth(compare(is_equality ? "==" : symbol, 1, *b.known)))
+      return literal(is_equality ? !wants_same : if_false);
+  }
   Code test = is_equality ? is_equal(wants_same ? "==" : "!=", as_value(a), as_value(b))
                           : infix({Kind::boolean}, as_number(a, Kind::real), symbol, as_number(b, Kind::real));
   if (a.known && b.known) test.known = compare(symbol, *a.known, *b.known);

@@ -45,7 +45,8 @@ void port_helper(Unit& unit, const Function& function) {
     const Usage& usage = unit.usage.of(function).at(parameter.text);
     const Value* given = function.defaults.find(parameter.text);
     const bool is_constant = is_annotated_constant(function, parameter[0]) || usage.has(Use::text) ||
-                             usage.has(Use::dtype) || usage.has(Use::size) || usage.has(Use::length);
+                             usage.has(Use::dtype) || usage.has(Use::extent) || usage.has(Use::size) ||
+                             usage.has(Use::length);
     types.push_back(is_constant ? usage.constant_type(given ? Values{*given} : Values())
                     : usage.has(Use::sequence) || parameter.kind == Syntax::starred_parameter ? Type{Kind::tensors}
                                                                                               : tensor());
@@ -75,7 +76,7 @@ Lines preamble(const Lines& body) {
   };
   Lines lines = {{0, "#include <tegula/tegula.h>"}, {}};
   if (has("std::ranges") || has("std::clamp") || has("std::max")) lines.push_back({0, "#include <algorithm>"});
-  if (has("std::gcd") || has("std::lcm")) lines.push_back({0, "#include <numeric>"});
+  if (has("std::gcd") || has("std::lcm") || has("std::reduce")) lines.push_back({0, "#include <numeric>"});
   if (!lines.back().code.empty()) lines.emplace_back();
   append(lines, {{0, "namespace tl = tegula::language;"}, {0, "using namespace tegula::literals;"}});
   if (has("Operand(")) lines.push_back({0, "using tegula::Operand;"});

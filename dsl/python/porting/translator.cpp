@@ -4,6 +4,7 @@
 #include <llvm/ADT/ScopeExit.h>
 
 #include "dsl/python/evaluator/touches.h"
+#include "dsl/python/porting/lists.h"
 #include "dsl/python/porting/returns.h"
 
 namespace tegula::python::porting {
@@ -26,6 +27,7 @@ Ported port_function(Unit& unit, const Function& function, const std::vector<Typ
   Node body = function.node->children.back();
   if (function.node->kind == Syntax::lambda)
     body = {Syntax::block, body.begin, body.end, {}, {{Syntax::return_, body.begin, body.end, {}, {body}}}};
+  if (!is_jit(function)) respell_lists(function, body);
   // Errors keep the places of nodes by their addresses, so these must last.
   const Node& plain = unit.bodies.emplace_back(std::move(body));
   if (std::optional<Ported> ported = Translator(unit, function, plain, parameters, role).run()) return *ported;
@@ -97,6 +99,9 @@ Ported Translator::pass() {
   ported.result = learned_.result.value_or(Type());
   ported.locals = locals_;
   ported.memory = memory_;
+  // What is computed from an `auto` would need `.template as<T>()`.
+  const auto reads_result = [](const Line& line) { return line.code.find(").as<") != std::string::npos; };
+  ported.needs_its_types = needs_its_types_ || llvm::any_of(ported.body, reads_result);
   return ported;
 }
 

@@ -112,6 +112,8 @@ class Translator {
   // expressions.cpp
   Code expression(const Node& node);
   Code structure(const Node& node);
+  Code arithmetic(std::string_view symbol, const Code& left, const Code& right);
+  bool may_be_absent(const Node& node);
   Code condition(const Node& node);
   Code operand(const Node& node, bool is_condition = false);
   Code global(const Node& node);
@@ -128,7 +130,7 @@ class Translator {
   Code method(const Code& object, const std::string& name, Given given);
   Code subscript(const Node& node);
   Code slice(const Code& sequence, const Node& bounds);
-  Code repeat(const Code& tuple, Int times);
+  Code repeat(const Code& tuple, const Code& count);
   Code concatenate(const Code& a, const Code& b);
 
   // calls.cpp
@@ -154,7 +156,7 @@ class Translator {
   const Frame frame_;
   const Variables variables_;
   Learned learned_;
-  bool returns_from_branch_ = false;
+  bool returns_from_branch_ = false, needs_its_types_ = false;
 
   // Of the pass.
   CommentReader comments_;
@@ -176,6 +178,8 @@ class Translator {
 
 /// A call of one of Python's own functions, or of `math`'s or `triton`'s, by its name in a Meaning.
 Code call_builtin(const std::string& name, const Given& given);
+/// An item of a dict that is the same at every launch, as a chain of conditions.
+Code look_up(const Dict& table, const Code& key);
 /// `isinstance`, which goes by the type of the code.
 Code is_of_class(const Code& object, const Value& types);
 

@@ -55,8 +55,7 @@ std::optional<Type> join_sequences(const Type& a, const Type& b) {
       if (!item) return std::nullopt;
       both.items.push_back(*item);
     }
-    both.is_array = (a.is_array || b.is_array) && both.is_tuple_of(Kind::tensor);
-    return both;
+    return a.is_array || b.is_array ? as_array(both) : both;
   }
   if (a.is(Kind::tuple) && a.items.empty()) return loosened(b);
   if (b.is(Kind::tuple) && b.items.empty()) return loosened(a);
@@ -71,6 +70,13 @@ bool may_be_none(const Type& type) {
 
 bool Type::is_tuple_of(Kind item) const {
   return is(Kind::tuple) && std::ranges::all_of(items, [&](const Type& each) { return each.is(item); });
+}
+
+Type as_array(Type type) {
+  const bool is_shape = type.is_tuple_of(Kind::integer);
+  type.is_array = !type.items.empty() && (is_shape || type.is_tuple_of(Kind::tensor));
+  for (Type& item : type.items) item.is_wide |= is_shape;
+  return type;
 }
 
 Type item_of(const Type& sequence) {
@@ -100,6 +106,7 @@ std::optional<Type> join(const Type& a, const Type& b) {
 
 std::string spell(const Type& type) {
   if (type.is(Kind::integer) && type.is_wide) return "std::int64_t";
+  if (type.is_array && type.is_tuple_of(Kind::integer)) return "tl::Shape";
   if (type.is_array) return sformat("std::array<Tensor, {}>", type.items.size());
   if (type.is(Kind::tuple)) return sformat("std::tuple<{}>", joined(type.items, spell));
   return std::string(wordings.at(static_cast<std::size_t>(type.kind)).in_cpp);

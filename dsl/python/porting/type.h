@@ -60,7 +60,7 @@ struct Type {
   /// A tensor or a dtype is sure to be floating.
   bool is_floating = false;
   std::vector<Type> items{};
-  /// A tuple of Tensors is a std::array and not a std::tuple.
+  /// A tuple of Tensors is a std::array, or one of integers a tl::Shape, and not a std::tuple.
   bool is_array = false;
   std::shared_ptr<Closure> closure{};
 
@@ -79,6 +79,8 @@ inline Type wide_integer(Type::Sign sign = Type::Sign::any) { return {Kind::inte
 inline Type tensor(bool is_floating = false) { return {.kind = Kind::tensor, .is_floating = is_floating}; }
 inline Type tuple_of(std::vector<Type> items) { return {.kind = Kind::tuple, .items = std::move(items)}; }
 
+/// A tuple as a variable holds it best. Any other type stays as it is.
+Type as_array(Type type);
 /// The type of the items of a sequence of any length.
 Type item_of(const Type& sequence);
 /// A type that holds the values of both, if there is one.

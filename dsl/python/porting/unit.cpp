@@ -4,7 +4,6 @@
 
 #include "dsl/python/evaluator/touches.h"
 #include "dsl/python/porting/translator.h"
-#include "dsl/support/reserved.h"
 
 namespace tegula::python::porting {
 namespace {
@@ -17,7 +16,8 @@ bool is_number_or_tensor(std::string_view type) {
 }
 
 /// Makes the first stand for both, if they differ only in the types of plain parameters.
-bool merge(Ported& into, const Ported& other, bool may_change) {
+bool merge(Ported& into, const Ported& other) {
+  const bool may_change = !into.needs_its_types && !other.needs_its_types;
   if (into.parameters.size() != other.parameters.size() || spell(into.result) != spell(other.result) ||
       to_string(into.body) != to_string(other.body))
     return false;
@@ -25,6 +25,7 @@ bool merge(Ported& into, const Ported& other, bool may_change) {
     const bool may_be_auto = may_change && is_number_or_tensor(a.type) && is_number_or_tensor(b.type);
     if (a.name != b.name || (a.type != b.type && !may_be_auto)) return false;
   }
+  into.needs_its_types = !may_change;
   for (auto [a, b] : llvm::zip(into.parameters, other.parameters)) {
     const bool are_integers =
         (a.type == "int" || b.type == "int") && (a.type == "std::int64_t" || b.type == "std::int64_t");
@@ -43,11 +44,6 @@ const Node* assignment_of(const Module& module, std::string_view name) {
 }
 
 }  // namespace
-
-std::string spell_name(const std::string& name, int number) {
-  const std::string numbered = number == 1 ? name : sformat("{}{}{}", name, name.ends_with('_') ? "" : "_", number);
-  return is_reserved(numbered) ? numbered + "_" : numbered;
-}
 
 Lines Ported::lines(const std::string& opening) const {
   const bool takes_a_line_each =
@@ -93,7 +89,7 @@ std::string Unit::claim(const std::string& stem, bool avoids_locals) {
 Code Unit::constant(const Function& user, const std::string& name, const Code& value) {
   const auto [known, is_new] = constants_.try_emplace({name, value.text});
   if (is_new) {
-    variables_.insert(known->second = claim(name, true));
+    variables_.insert(known->second = claim(is_in_c_library(name) ? name + '_' : name, true));
     const bool is_plain = value.type.is_number() || value.is(Kind::dtype);
     Line line{
         0, sformat("{} {} {} = {};", is_plain ? "constexpr" : "const", spell(value.type), known->second, value.text)};
@@ -143,11 +139,15 @@ Helper Unit::helper(const Function& function, const std::vector<Type>& parameter
 
 /// Gives the name of the function that now stands for the port.
 std::string Unit::place(const Function& function, Ported ported, const std::string& name) {
+  // Unless it takes a Tensor, a call might go to the C library instead.
+  const bool is_ambiguous = is_in_c_library(function.name);
+  ported.needs_its_types |= is_ambiguous;
   for (Entry& other : entries_) {
     const bool is_candidate = name.empty() && other.function == &function && other.ported;
-    if (is_candidate && merge(*other.ported, ported, !other.has_fixed_types)) return other.name;
+    if (is_candidate && merge(*other.ported, ported)) return other.name;
   }
-  const std::string stem = function.node->kind == Syntax::lambda ? "function" : function.name;
+  std::string stem = function.node->kind == Syntax::lambda ? "function" : function.name;
+  if (is_ambiguous && std::ranges::count(ported.parameters, "Tensor", &Ported::Parameter::type) == 0) stem += '_';
   const bool is_first = std::ranges::count(entries_, &function, &Entry::function) == 0;
   entries_.push_back(
       {name.empty() ? claim(stem, false) : name, heading(function), &function, ported.locals, std::move(ported)});
@@ -164,7 +164,7 @@ bool Unit::keep(const Function& function) {
 bool Unit::fix_types(const std::string& helper) {
   const auto found = std::ranges::find(entries_, helper, &Entry::name);
   if (found == entries_.end() || !found->ported) return false;
-  found->has_fixed_types = true;
+  found->ported->needs_its_types = true;
   return std::ranges::count(found->ported->parameters, "auto", &Ported::Parameter::type) == 0;
 }
 

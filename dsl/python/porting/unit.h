@@ -9,6 +9,7 @@
 #include "dsl/python/porting/code.h"
 #include "dsl/python/porting/comments.h"
 #include "dsl/python/porting/library.h"
+#include "dsl/python/porting/names.h"
 #include "dsl/python/porting/usage.h"
 
 namespace tegula::python::porting {
@@ -32,6 +33,8 @@ struct Ported {
   /// The names that it declares.
   std::set<std::string> locals;
   Rule::Memory memory = Rule::Memory::untouched;
+  /// Whether it would mean something else with `auto` parameters, as it would if an int64 became an `int`.
+  bool needs_its_types = false;
 };
 
 /// What a call needs to know of a helper.
@@ -84,7 +87,7 @@ class Unit {
     std::set<std::string> locals{};
     /// Of a helper.
     std::optional<Ported> ported{};
-    bool is_root = false, is_constant = false, has_fixed_types = false;
+    bool is_root = false, is_constant = false;
   };
 
   struct Instance {
@@ -106,8 +109,5 @@ class Unit {
   std::map<std::pair<std::string, std::string>, std::string> constants_;
   std::map<const Source*, std::vector<Comment>> comments_;
 };
-
-/// The name itself, or with an underscore if C++ reserves it. From 2 on, with that number after it.
-std::string spell_name(const std::string& name, int number = 1);
 
 }  // namespace tegula::python::porting

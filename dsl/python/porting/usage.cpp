@@ -4,13 +4,14 @@
 
 #include "dsl/python/evaluator/syntax_walk.h"
 #include "dsl/python/evaluator/touches.h"
+#include "dsl/python/porting/code.h"
 #include "dsl/python/porting/library.h"
 #include "dsl/python/survey.h"
 
 namespace tegula::python::porting {
 namespace {
 
-bool is_whole(Use use) { return use == Use::integer || use == Use::size || use == Use::length; }
+bool is_whole(Use use) { return use >= Use::integer && use <= Use::length; }
 bool is_display(const Node& node) { return node.kind == Syntax::tuple || node.kind == Syntax::list; }
 
 Use use_of(Slot slot) {
@@ -87,10 +88,23 @@ class UsageFinder::Walk {
     for (auto [item, given] : llvm::zip(target.children, value.children)) visit_assignment(item, given);
   }
 
+  /// Such as `EVEN_M & EVEN_N`, but not `FLAGS & 4`.
+  bool is_of_flags(const Node& node) const {
+    if (node.kind == Syntax::binary)
+      return (node.text == "&" || node.text == "|") && is_of_flags(node[0]) && is_of_flags(node[1]);
+    if (node.kind != Syntax::name) return node.kind == Syntax::comparison || node.text == "not";
+    const Variable* variable = variables_.find(node);
+    return variable && variable->parameter && is_annotated_constant(function_, (*variable->parameter)[0]);
+  }
+
   void visit_binary(const Node& node, const Node& left, const Node& right, Use use) {
+    const auto is_tested = [&](const Node& side) { return variables_.find(side) && usage_of(side).has(Use::truth); };
+    if (is_of_flags(node) && (use == Use::truth || is_tested(left) || is_tested(right)))
+      return visit(left, Use::truth), visit(right, Use::truth);
+    const bool shrinks = is_among(node.text, {"//", "%", ">>", "-"});
     const bool needs_integers = node.text == "//" || node.text == "<<" || node.text == ">>";
     const bool keeps_integers = is_whole(use) && node.text != "/" && node.text != "&" && node.text != "|";
-    const Use inner = keeps_integers                         ? std::min(use, Use::size)
+    const Use inner = keeps_integers                         ? std::min(use, shrinks ? Use::extent : Use::size)
                       : needs_integers                       ? Use::integer
                       : use == Use::real && node.text == "+" ? use
                                                              : Use::other;
@@ -137,13 +151,13 @@ class UsageFinder::Walk {
       }
     }
     if (!binding.empty()) return;
-    for (const Node* argument : arguments) visit(*argument, use_in_builtin(callee.name, use));
+    for (const Node* argument : arguments) visit(*argument, use_in_builtin(callee.name, arguments.size(), use));
   }
 
-  static Use use_in_builtin(std::string_view name, Use use) {
+  static Use use_in_builtin(std::string_view name, std::size_t arguments, Use use) {
     if (name == "len") return Use::sequence;
-    if (name == "static_range") return Use::size;
-    if (name == "min" || name == "max") return is_whole(use) ? std::min(use, Use::size) : Use::other;
+    if (name == "static_range") return arguments == 1 ? Use::size : Use::extent;
+    if (name == "min" || name == "max") return is_whole(use) ? std::min(use, Use::extent) : Use::other;
     const bool counts =
         name == "range" || name == "triton.cdiv" || name == "triton.next_power_of_2" || name == "math.gcd";
     return counts ? Use::integer : Use::other;
@@ -153,7 +167,9 @@ class UsageFinder::Walk {
     Use inner = parameter ? use_of(parameter->slot) : Use::other;
     if (function == "cdiv" || ((function == "minimum" || function == "maximum") && is_whole(use))) inner = Use::integer;
     if (function == "sqrt" || function == "rsqrt") inner = Use::real;
-    if ((function == "zeros" || function == "full") && inner == Use::length && argument.kind == Syntax::name)
+    // A parameter may be the whole shape.
+    const Variable* variable = argument.kind == Syntax::name ? variables_.find(argument) : nullptr;
+    if ((function == "zeros" || function == "full") && inner == Use::length && variable && variable->parameter)
       inner = Use::other;
     // An option is often None.
     maybe(argument, inner, parameter && !parameter->is_option);
@@ -192,6 +208,7 @@ class UsageFinder::Walk {
         for (const Node& operand : node.children) maybe(operand, use, &operand == &node[0]);
         return;
       case Syntax::subscript: {
+        if (node[0].kind == Syntax::dict || resolve(function_, node[0]).value.is<Dict>()) break;
         const bool adds_axes = node[1].kind == Syntax::none || is_display(node[1]) || node[1].kind == Syntax::slice;
         return visit(node[0], adds_axes ? use : Use::sequence), visit(node[1], adds_axes ? Use::other : Use::size);
       }
@@ -227,12 +244,13 @@ Type Usage::constant_type(const Values& samples) const {
   if (has(Use::sequence)) return {surely_has(Use::sequence) ? Kind::constants : Kind::constant};
   if (has(Use::dtype))
     return {surely_has(Use::dtype) || all_are(std::mem_fn(&Value::is<DType>)) ? Kind::dtype : Kind::constant};
+  // A launch may give an integer all the same, which would stay one next to a block of integers.
   if (all_are(std::mem_fn(&Value::is<double>)))
-    return {has_only({Use::other, Use::real, Use::truth, Use::mode}) ? Kind::real : Kind::constant};
+    return {has_only({Use::real, Use::truth, Use::mode}) ? Kind::real : Kind::constant};
   const bool has_integers = all_are(std::mem_fn(&Value::is<Int>));
   if (has(Use::size) || has(Use::length))
     return {Kind::integer, false, surely_has(Use::length) ? Type::Sign::positive : Type::Sign::any};
-  if (surely_has(Use::integer) || (has_integers && has(Use::integer))) return wide_integer();
+  if (has(Use::extent) || surely_has(Use::integer) || (has_integers && has(Use::integer))) return wide_integer();
   if (has(Use::mode) && has_only({Use::mode, Use::truth})) return {Kind::integer};
   if (all_are(std::mem_fn(&Value::is<bool>))) return {Kind::boolean};
   if (has_only({Use::truth})) return {has_integers ? Kind::integer : Kind::boolean};

@@ -18,6 +18,8 @@ enum class Use : std::uint8_t {
   /// It is added to what must be a float.
   real,
   integer,
+  /// A block's length is made from it, but it may be far larger.
+  extent,
   /// It is an axis, a block's length, or a part of one.
   size,
   /// It is a block's length itself.

@@ -185,3 +185,107 @@ def names(out, x, h, n, A: tl.constexpr, B: tl.constexpr, ON: tl.constexpr):
 @triton.jit
 def keywords(out, do, this: tl.constexpr, keywords, wide: tl.float64):
     tl.store(out, do + this * keywords + wide)
+
+
+@triton.jit
+def trillions(v, count):
+    return v + count * 1000000 * 1000000 + (count << 40)
+
+
+@triton.jit
+def large_products(out, x, h, n, A: tl.constexpr, B: tl.constexpr, ON: tl.constexpr):
+    z = n.to(tl.int64)
+    out = put(put(out, trillions(z, z)), trillions(z, 7))
+    for k in tl.static_range(3):
+        out = put(put(put(out, z + k * 1024 * 1024 * 1024 * 4), z + (k + 0x7FFFFFFF)), z + (1 << k))
+
+
+@triton.jit
+def ordered(v, order):
+    if order == 2:
+        return v + 1
+    return v * order
+
+
+@triton.jit
+def flags(out, x, h, n, A: tl.constexpr, B: tl.constexpr, ON: tl.constexpr):
+    z = n > 2
+    out = put(put(put(out, z & (A & B)), z & (ON | ON)), n + A**2 + B**3)
+    put(put(put(out, ordered(n, 2)), ordered(n, ON)), n / math.sqrt(B * B) + math.log2(abs(B)))
+
+
+@triton.jit
+def shapes(out, x, h, n, A: tl.constexpr, B: tl.constexpr, ON: tl.constexpr):
+    RANK: tl.constexpr = 2 if ON else 3
+    shape: tl.constexpr = [RANK * 0 + 2, 4]
+    axes: tl.constexpr = (1, 0) if ON else (0, 1)
+    block = tl.permute(tl.reshape(tl.arange(0, 8), shape), axes)
+    out = put(put(out, tl.max(block, 0)), tl.full([2] * RANK, shape[-1], tl.int32))
+    window = tl.make_block_ptr(x, (1,), (1,), (0,), (1,), (0,))
+    put(out, tl.load(window, boundary_check=() if ON else (0,)))
+
+
+NAMES = {-7: "relu", 7: "relu6", 1: "gelu", 0: "none"}
+
+
+@triton.jit
+def tables(out, x, h, n, A: tl.constexpr, B: tl.constexpr, ON: tl.constexpr):
+    small = tl.load(x)
+    out = put(out, n * NAMES[A].startswith("relu") + (small.dtype == tl.float8e4b8))
+    put(out, tl.sum(small + tl.zeros([2], tl.int8), dtype=tl.int16 if ON else None))
+
+
+@triton.jit
+def stepped(v, stride):
+    if stride:
+        v += stride // 2
+    return v + (not stride)
+
+
+@triton.jit
+def absent(out, x, h, n, A: tl.constexpr, B: tl.constexpr, ON: tl.constexpr):
+    put(put(out, stepped(n, None)), stepped(n, n - 2))
+
+
+def keep_in_a_loop(configs, named_args, **kwargs):
+    kept = []
+    for config in configs:
+        if config.kwargs["BLOCK"] == named_args["n"]:
+            kept.append(config)
+    return kept or configs[:1]
+
+
+def keep_by_a_filter(configs, named_args, **kwargs):
+    return list(filter(lambda config: (config.kwargs["BLOCK"] > 4) == (named_args["n"] > 4), configs))
+
+
+CONFIGS = [triton.Config({"BLOCK": block}) for block in (8, 4)]
+
+
+@triton.autotune(CONFIGS, ["n"], prune_configs_by={"early_config_prune": keep_in_a_loop})
+@triton.heuristics({"REST": lambda args: args["n"] % 4})
+@triton.jit
+def pruned_in_a_loop(out, n, BLOCK: tl.constexpr, REST: tl.constexpr):
+    tl.store(out + tl.arange(0, BLOCK), n if REST else -n)
+
+
+@triton.autotune(CONFIGS, ["n"], prune_configs_by={"early_config_prune": keep_by_a_filter})
+@triton.heuristics(
+    {
+        "HALF": lambda args: round(args["n"] / 2) + math.ceil(math.log(args["n"], 2)),
+        "SIZE": lambda args: args["out"].size()[0] + args["out"].stride(0) + args["out"].is_floating_point(),
+    }
+)
+@triton.jit
+def pruned_by_a_filter(out, n, BLOCK: tl.constexpr, HALF: tl.constexpr, SIZE: tl.constexpr):
+    tl.store(out + tl.arange(0, BLOCK), n + HALF * 100 + SIZE * 10000)
+
+
+@triton.jit
+def scaled(out, n, SCALE: tl.constexpr = 1.0):
+    tl.store(out, n * SCALE)
+
+
+@triton.jit
+def limited(out, N: tl.constexpr):
+    tl.store(out + tl.arange(0, min(N, 4)), N * N)
