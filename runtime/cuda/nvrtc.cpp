@@ -109,9 +109,12 @@ Binary run_nvrtc(const Nvrtc& api, const std::string& source, const std::string&
   return {ptx(), fetch(program, api.nvrtcGetCUBINSize, api.nvrtcGetCUBIN, false), std::move(log)};
 }
 
-/// ptxas saves registers so that more programs fit on a multiprocessor. That pays, until it spills to do so.
-bool spills_by_choice(llvm::StringRef log) {
-  return log.count(" bytes spill stores") > log.count(" 0 bytes spill stores") && !log.contains("Used 255 registers");
+/// Unless launch bounds tell it otherwise, ptxas saves registers so that more programs fit on a multiprocessor. That
+/// pays, until it spills to do so.
+bool spills_by_choice(const Binary& binary) {
+  const llvm::StringRef log = binary.log, ptx = binary.ptx;
+  const bool spills = log.count(" bytes spill stores") > log.count(" 0 bytes spill stores");
+  return spills && !log.contains("Used 255 registers") && !ptx.contains(".minnctapersm");
 }
 
 }  // namespace
@@ -134,7 +137,7 @@ Binary compile(const std::string& source, const std::string& name, int architect
   }
   std::vector<std::string> options = list_options(api, architecture);
   Binary binary = run_nvrtc(api, source, name, options);
-  if (!spills_by_choice(binary.log)) return binary;
+  if (!spills_by_choice(binary)) return binary;
   options.emplace_back("--ptxas-options=--minnctapersm=1");
   return run_nvrtc(api, source, name, options);
 }
