@@ -6,12 +6,48 @@ pi, e, tau = 3.141592653589793, 2.718281828459045, 6.283185307179586
 inf, nan = float("inf"), float("nan")
 
 
-def _function(name: str) -> Any:
-    return lambda x: _reader.real_function(name, x)
+def sqrt(x: Any) -> Any:
+    return _reader.real_function("sqrt", x)
 
 
-sqrt, exp, log2, log10, log1p, erf = map(_function, ("sqrt", "exp", "log2", "log10", "log1p", "erf"))
-sin, cos, tan, tanh, atan = map(_function, ("sin", "cos", "tan", "tanh", "atan"))
+def exp(x: Any) -> Any:
+    return _reader.real_function("exp", x)
+
+
+def log2(x: Any) -> Any:
+    return _reader.real_function("log2", x)
+
+
+def log10(x: Any) -> Any:
+    return _reader.real_function("log10", x)
+
+
+def log1p(x: Any) -> Any:
+    return _reader.real_function("log1p", x)
+
+
+def erf(x: Any) -> Any:
+    return _reader.real_function("erf", x)
+
+
+def sin(x: Any) -> Any:
+    return _reader.real_function("sin", x)
+
+
+def cos(x: Any) -> Any:
+    return _reader.real_function("cos", x)
+
+
+def tan(x: Any) -> Any:
+    return _reader.real_function("tan", x)
+
+
+def tanh(x: Any) -> Any:
+    return _reader.real_function("tanh", x)
+
+
+def atan(x: Any) -> Any:
+    return _reader.real_function("atan", x)
 
 
 def floor(x: Any) -> int:

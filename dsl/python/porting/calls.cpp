@@ -23,16 +23,6 @@ Type parameter_type(const Type& given, const Usage& usage) {
   return type.is_tuple_of(Kind::integer) ? as_array(type) : type;
 }
 
-/// Most of `math`'s functions are lambdas, which have no name of their own.
-std::string name_of(const Meaning& builtin) {
-  if (builtin.name != "math.<lambda>") return builtin.name;
-  for (const char* name : {"sqrt", "exp", "log2", "log10", "log1p", "erf", "sin", "cos", "tan", "tanh", "atan"}) {
-    const Value function = attempt([&] { return evaluator().stand_in("math", name); });
-    if (function.is_same(builtin.value)) return sformat("math.{}", name);
-  }
-  return builtin.name;
-}
-
 }  // namespace
 
 Given Translator::arguments(const Node& call, bool has_message) {
@@ -105,7 +95,7 @@ Code Translator::call(const Code& callee, const Given& given) {
       given.values.size() == 1 && given.values[0].type.is_sequence() && !given.values[0].is(Kind::tuple);
   if (meaning.kind == Meaning::Kind::builtin && takes_list && is_among(meaning.name, {"min", "max"}))
     return extreme(meaning.name, given.values[0]);
-  if (meaning.kind == Meaning::Kind::builtin) return call_builtin(name_of(meaning), given);
+  if (meaning.kind == Meaning::Kind::builtin) return call_builtin(meaning.name, given);
   if (meaning.kind == Meaning::Kind::language) return call_language(meaning, given);
   if (!meaning.function) give_up("the porter cannot call {}", meaning.value);
   return distribute(given.values, [&](const Codes& values) {
