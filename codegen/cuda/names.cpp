@@ -23,7 +23,7 @@ bool is_taken(const std::string& name) {
   const bool is_variable = name.size() > 1 && name[0] == 't' && llvm::all_of(name.substr(1), llvm::isDigit);
   const bool is_macro =
       !name.ends_with('_') && (name.starts_with("TL_") || name.starts_with("cuda") || name.starts_with("CUDA"));
-  return is_variable || is_macro || is_keyword(name) || reserved.find(" " + name + " ") != std::string_view::npos;
+  return is_variable || is_macro || is_keyword(name) || is_listed(name, reserved);
 }
 
 }  // namespace

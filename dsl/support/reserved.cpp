@@ -34,12 +34,16 @@ constexpr std::string_view families =
 
 }  // namespace
 
-bool is_keyword(std::string_view name) { return keywords.find(sformat(" {} ", name)) != std::string_view::npos; }
+bool is_listed(std::string_view word, std::string_view list) {
+  return list.find(sformat(" {} ", word)) != std::string_view::npos;
+}
+
+bool is_keyword(std::string_view name) { return is_listed(name, keywords); }
 
 bool is_reserved(std::string_view name) {
   static const llvm::Regex macros(families);
   while (name.ends_with('_')) name.remove_suffix(1);
-  return is_keyword(name) || words.find(sformat(" {} ", name)) != std::string_view::npos || macros.match(name);
+  return is_keyword(name) || is_listed(name, words) || macros.match(name);
 }
 
 }  // namespace tegula

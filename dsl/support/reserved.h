@@ -4,6 +4,9 @@
 
 namespace tegula {
 
+/// The list has a space on both sides of each word.
+bool is_listed(std::string_view word, std::string_view list);
+
 /// Whether it is one of C++, or a macro that needs no header.
 bool is_keyword(std::string_view name);
 

@@ -10,9 +10,8 @@ namespace {
 constexpr std::string_view mathematical =
     " acos acosh asin asinh atan atan2 atanh cbrt ceil copysign cos cosh erf erfc exp exp10 exp2 expm1 fabs fdim finite"
     " floor fma fmax fmin fmod frexp gamma hypot ilogb isinf isnan j0 j1 jn ldexp lgamma llrint llround log log10 log1p"
-    " log2 logb lrint lround modf nan nearbyint nextafter pow remainder rint round roundeven scalb scalbn significand "
-    "sin"
-    " sincos sinh sqrt tan tanh tgamma trunc y0 y1 yn ";
+    " log2 logb lrint lround modf nan nearbyint nextafter pow remainder rint round roundeven scalb scalbn significand"
+    " sin sincos sinh sqrt tan tanh tgamma trunc y0 y1 yn ";
 
 /// Those that Triton code might think of.
 constexpr std::string_view others =
@@ -27,12 +26,9 @@ std::string spell_name(const std::string& name, int number) {
 }
 
 bool is_in_c_library(std::string_view name) {
-  const auto is_in = [](std::string_view words, std::string_view word) {
-    return words.find(sformat(" {} ", word)) != std::string_view::npos;
-  };
   const bool has_suffix = name.ends_with('f') || name.ends_with('l');
-  return is_in(others, name) || is_in(mathematical, name) ||
-         (has_suffix && is_in(mathematical, name.substr(0, name.size() - 1)));
+  return is_listed(name, others) || is_listed(name, mathematical) ||
+         (has_suffix && is_listed(name.substr(0, name.size() - 1), mathematical));
 }
 
 }  // namespace tegula::python::porting
