@@ -1,8 +1,11 @@
 # The prelude is compiled in as strings.
-file(READ cuda/prelude.cuh basics)
-file(READ cuda/tensor_cores.cuh tensor_cores)
-file(CONFIGURE OUTPUT prelude.inc CONTENT "R\"prelude(@basics@)prelude\", R\"prelude(@tensor_cores@)prelude\"" @ONLY)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS cuda/prelude.cuh cuda/tensor_cores.cuh)
+set(prelude "")
+foreach(part cuda/prelude.cuh cuda/tensor_cores.cuh cuda/copiers.cuh)
+  file(READ ${part} text)
+  string(APPEND prelude "R\"prelude(${text})prelude\",")
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${part})
+endforeach()
+file(CONFIGURE OUTPUT prelude.inc CONTENT "@prelude@" @ONLY)
 
 tegula_add_layer(tegula_codegen)
 target_include_directories(tegula_codegen PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

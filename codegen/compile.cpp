@@ -6,7 +6,9 @@
 #include "codegen/passes/count_trips.h"
 #include "codegen/passes/drop_unused.h"
 #include "codegen/passes/fold_dots.h"
+#include "codegen/passes/hoist_divisions.h"
 #include "codegen/passes/inline_single_trips.h"
+#include "codegen/passes/join_copiers.h"
 #include "codegen/passes/lower_to_threads.h"
 #include "codegen/passes/mark_scratch.h"
 #include "codegen/passes/mark_territories.h"
@@ -17,12 +19,16 @@
 #include "codegen/passes/slice_grid.h"
 #include "codegen/passes/split_on_signs.h"
 #include "codegen/passes/stage_operands.h"
+#include "codegen/passes/store_boxes.h"
 #include "codegen/passes/widen_atomics.h"
 #include "dsl/ir/verifier.h"
 #include "dsl/support/format.h"
 #include "dsl/support/site.h"
 
 namespace tegula::codegen {
+
+using ir::Function;
+
 namespace {
 
 constexpr int max_stages = 16;
@@ -34,54 +40,105 @@ DotMethod best_dot(const Options& options) {
                                                          : DotMethod::fma);
 }
 
-/// `stages` comes in as the most that a loop may have, and goes out as the most that one has.
-Lowered run_passes(ir::Function function, const Options& options, int& stages) {
-  const int thread_bits = lane_bits + ir::log2(options.warps);
-  const int threads = 1 << thread_bits;
+/// Runs passes on a function, and checks it after each.
+struct Passes {
+  Function& function;
+
+  template <class Pass, class... A>
+  void run(std::string_view name, const Pass& pass, const A&... arguments) const {
+    pass(function, arguments...);
+    ir::verify(function, name);
+  }
+};
+
+Function prepare(Function function, const Options& options) {
+  const Passes passes{function};
+  passes.run("specialize", specialize, options.specializations);
+  if (options.sliced_grid) passes.run("slice_grid", slice_grid);
+  passes.run("simplify", simplify);
+  passes.run("count_trips", count_trips);
+  passes.run("simplify", simplify);
+  passes.run("inline_single_trips", inline_single_trips);
+  passes.run("carry_offsets", carry_offsets);
+  passes.run("simplify", simplify);
+  passes.run("mark_scratch", mark_scratch);
+  passes.run("split_on_signs", split_on_signs);
+  passes.run("fold_dots", fold_dots, best_dot(options), options.architecture);
+  passes.run("drop_unused", drop_unused);
+  return function;
+}
+
+/// From blocks to one thread's registers. Gives the bytes of shared memory.
+std::int64_t distribute(Function& function, const Options& options, int thread_bits, bool of_copiers) {
+  const Passes passes{function};
   Layouts layouts;
   std::int64_t shared_bytes = 0;
-  const auto run = [&](std::string_view name, const auto& pass) {
-    pass();
-    ir::verify(function, name);
-  };
+  if (options.architecture >= 90) passes.run("widen_atomics", widen_atomics);
+  passes.run("assign_layouts", [&](Function& f) { layouts = assign_layouts(f, thread_bits); });
+  passes.run("mark_territories", mark_territories, layouts);
+  if (options.inspect) options.inspect(function, layouts, of_copiers);
+  passes.run("lower_to_threads", lower_to_threads, layouts, thread_bits);
+  passes.run("drop_unused", drop_unused);
+  passes.run("simplify", simplify);
+  passes.run("hoist_divisions", hoist_divisions);
+  passes.run("allocate_shared", [&](Function& f) { shared_bytes = allocate_shared(f); });
+  passes.run("place_barriers", place_barriers, 1 << thread_bits);
+  passes.run("merge_fences", merge_fences);
+  return shared_bytes;
+}
 
-  // Over blocks.
-  run("specialize", [&] { specialize(function, options.specializations); });
-  if (options.sliced_grid) run("slice_grid", [&] { slice_grid(function); });
-  run("simplify", [&] { simplify(function); });
-  run("count_trips", [&] { count_trips(function); });
-  run("simplify", [&] { simplify(function); });
-  run("inline_single_trips", [&] { inline_single_trips(function); });
-  run("carry_offsets", [&] { carry_offsets(function); });
-  run("simplify", [&] { simplify(function); });
-  run("mark_scratch", [&] { mark_scratch(function); });
-  run("split_on_signs", [&] { split_on_signs(function); });
-  run("fold_dots", [&] { fold_dots(function, best_dot(options), options.architecture); });
-  run("drop_unused", [&] { drop_unused(function); });
-  run("stage_operands", [&] { stage_operands(function, best_dot(options), thread_bits); });
-  run("drop_unused", [&] { drop_unused(function); });
-  run("pipeline_loops", [&] {
-    stages = pipeline_loops(function, {options.stages, stages, options.architecture >= 80, threads});
+/// `stages` comes in as the most that a loop may have, and goes out as the most that one has. It gives nothing if
+/// there are to be copiers and the function does not suit them.
+std::optional<Lowered> run_passes(Function function, const Options& options, bool with_copiers, int& stages) {
+  const int thread_bits = lane_bits + ir::log2(options.warps);
+  const int threads = 1 << thread_bits;
+  const Passes passes{function};
+  passes.run("stage_operands", stage_operands, best_dot(options), thread_bits,
+             with_copiers ? options.copy_warps.value_or(group_warps) : 0);
+  passes.run("drop_unused", drop_unused);
+
+  std::optional<Copiers> copiers;
+  if (with_copiers) {
+    copiers = specialize_warps(function, {options.warps, options.copy_warps, options.stages, stages});
+    if (!copiers) return std::nullopt;
+    for (Function* part : {&function, &copiers->function}) Passes{*part}.run("specialize_warps", simplify);
+    passes.run("store_boxes", [&](Function& f) { store_boxes(f, copiers->maps); });
+  }
+  passes.run("pipeline_loops", [&](Function& f) {
+    stages = pipeline_loops(f, {options.stages, stages, options.architecture >= 80, threads});
   });
-  if (options.architecture >= 90) run("widen_atomics", [&] { widen_atomics(function); });
-  run("assign_layouts", [&] { layouts = assign_layouts(function, thread_bits); });
-  run("mark_territories", [&] { mark_territories(function, layouts); });
-  if (options.inspect) options.inspect(function, layouts);
-  // Over one thread's registers.
-  run("lower_to_threads", [&] { lower_to_threads(function, layouts, thread_bits); });
-  run("simplify", [&] { simplify(function); });
-  run("allocate_shared", [&] { shared_bytes = allocate_shared(function); });
-  run("place_barriers", [&] { place_barriers(function, threads); });
-  run("merge_fences", [&] { merge_fences(function); });
-  return {std::move(function), threads, shared_bytes};
+  const std::int64_t shared_bytes = distribute(function, options, thread_bits, false);
+  if (!copiers) return Lowered{std::move(function), threads, shared_bytes};
+
+  stages = std::max(stages, copiers->stages);
+  distribute(copiers->function, options, warp_group_bits, true);
+  const std::optional<RegisterShares> shares = share_registers(copiers->workers, copiers->copiers, shared_bytes);
+  if (!shares || !suits_copiers(copiers->function)) return std::nullopt;
+  passes.run("join_copiers", join_copiers, *copiers, *shares);
+  passes.run("drop_unused", drop_unused);
+  const int copying = copiers->copiers.threads;
+  return Lowered{std::move(function), threads + copying, shared_bytes, copiers->maps, copying, shares->programs};
+}
+
+bool may_have_copiers(const Function& function, const Options& options) {
+  const bool is_wanted = options.copy_warps ? options.copy_warps != 0 : options.warps == 2 * group_warps;
+  return is_wanted && best_dot(options) == DotMethod::wgmma &&
+         ir::contains(function.body, [](const ir::Op& op) { return op.opcode == ir::Opcode::dot; });
 }
 
 }  // namespace
 
-Lowered lower(const ir::Function& function, const Options& options) {
-  for (int stages = max_stages;; --stages) {
-    Lowered lowered = run_passes(function, options, stages);
-    if (stages == 1 || lowered.shared_bytes <= shared_memory_limit(options.architecture)) return lowered;
+Lowered lower(const Function& function, const Options& options) {
+  const Function prepared = prepare(function, options);
+  bool with_copiers = may_have_copiers(prepared, options);
+  for (int most = max_stages;;) {
+    int stages = most;
+    std::optional<Lowered> lowered = run_passes(prepared, options, with_copiers, stages);
+    if (lowered && (stages == 1 || lowered->shared_bytes <= shared_memory_limit(options.architecture))) {
+      return std::move(*lowered);
+    }
+    most = lowered ? stages - 1 : max_stages;
+    with_copiers = with_copiers && lowered;
   }
 }
 

@@ -2,10 +2,12 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "codegen/layout/dot_plan.h"
+#include "codegen/layout/tensor_map.h"
 #include "codegen/passes/specialize.h"
 
 namespace tegula::codegen {
@@ -21,8 +23,11 @@ struct Options {
   int architecture = 90;
   /// Dots use nothing faster, even if the architecture has it.
   DotMethod best_dot = DotMethod::wgmma;
-  /// If given, it is shown the function while that is still over blocks and has its layouts, at each attempt.
-  std::function<void(const ir::Function&, const Layouts&)> inspect{};
+  /// 0, 4 or 8, or nothing to leave it to the compiler. See passes/specialize_warps.h.
+  std::optional<int> copy_warps{};
+  /// If given, it is shown the function while that is still over blocks and has its layouts, at each attempt, and then
+  /// the copiers' function if there is one.
+  std::function<void(const ir::Function&, const Layouts&, bool of_copiers)> inspect{};
 };
 
 /// One thread's code, with what a launch must provide.
@@ -30,6 +35,10 @@ struct Lowered {
   ir::Function function;
   int threads;
   std::int64_t shared_bytes;
+  /// It takes these as one more parameter, if there are any.
+  std::vector<TensorMap> maps{};
+  /// How many of the threads only copy, and how many programs must then fit on a multiprocessor.
+  int copiers = 0, programs = 0;
 };
 
 /// Runs the passes. Loops get fewer stages than were asked for if shared memory has no room for more.

@@ -47,14 +47,16 @@ std::string route(const Region& code) {
 /// Tells of one operation at a time, in a function that is over blocks and has its layouts.
 class Describer {
  public:
-  Describer(const Function& function, const Layouts& layouts, const Options& options)
+  Describer(const Function& function, const Layouts& layouts, const Options& options, bool of_copiers)
       : function_(function),
         layouts_(layouts),
-        thread_bits_(lane_bits + ir::log2(options.warps)),
+        of_copiers_(of_copiers),
+        thread_bits_(of_copiers ? warp_group_bits : lane_bits + ir::log2(options.warps)),
         limits_(function, layouts, options.specializations) {}
 
   /// Empty if there is nothing to tell.
   std::string describe(const Op& op, bool in_loop) {
+    if (op.access.shared && !op.access.scratch) return {};
     if (is_access(op)) return access(op) + pipelining(op, in_loop);
     switch (op.opcode) {
       case Opcode::convert_layout: return conversion(op);
@@ -62,6 +64,10 @@ class Describer {
       case Opcode::scan: return collective(op);
       case Opcode::histogram: return sformat("histogram of {}: in shared memory", block(op));
       case Opcode::write_tile: return sformat("write {} to shared memory, for a dot", block(op));
+      case Opcode::load_box:
+      case Opcode::store_box:
+        return sformat("{} by TMA where it can, in boxes of {} rows of {} bytes",
+                       op.opcode == Opcode::load_box ? "load" : "store", op.numbers[2], op.numbers[1]);
       case Opcode::dot: return dot(op);
       default: return {};
     }
@@ -85,6 +91,7 @@ class Describer {
   }
 
   std::string pipelining(const Op& op, bool in_loop) const {
+    if (of_copiers_) return "; run ahead by the copying warps";
     if (op.opcode == Opcode::copy_tile) {
       const SharedBuffer ring = SharedBuffer::from(*definitions_[origins_[op.operands.back()].front()]);
       return sformat("; pipelined over {} stages in shared memory", ring.bytes / Tile::from(op).bytes());
@@ -138,6 +145,7 @@ class Describer {
 
   const Function& function_;
   const Layouts& layouts_;
+  bool of_copiers_;
   int thread_bits_;
   WidthLimits limits_;
   Origins origins_ = find_origins(function_);
@@ -184,7 +192,8 @@ std::string report_resources(const Lowered& lowered, std::string_view log) {
   const std::string heading = sformat("Function properties for {}\n", symbol_name(lowered.function));
   const llvm::StringRef own = llvm::StringRef(log).split(heading).second;
   const std::string registers = number_before(own, " registers");
-  std::string text = sformat("threads: {}\n", lowered.threads);
+  const std::string copiers = lowered.copiers > 0 ? sformat(", of which {} only copy", lowered.copiers) : "";
+  std::string text = sformat("threads: {}{}\n", lowered.threads, copiers);
   if (registers.empty()) {
     text += "registers: unknown without NVRTC\nspills: unknown without NVRTC\n";
   } else {
@@ -195,17 +204,18 @@ std::string report_resources(const Lowered& lowered, std::string_view log) {
 }
 
 std::string report_lines(const Function& traced, Options options) {
-  Function function;
-  Layouts layouts;
-  options.inspect = [&](const Function& seen, const Layouts& given) {
-    function = seen;
-    layouts = given;
+  std::vector<std::pair<Function, Layouts>> parts;  // the workers', and then the copiers'
+  options.inspect = [&](const Function& seen, const Layouts& given, bool of_copiers) {
+    if (!of_copiers) parts.clear();
+    parts.emplace_back(seen, given);
   };
   lower(traced, options);
 
-  Describer describer(function, layouts, options);
-  Listing listing(function.location.file);
-  listing.add(function.body, describer);
+  Listing listing(traced.location.file);
+  for (std::size_t i = parts.size(); i-- > 0;) {
+    Describer describer(parts[i].first, parts[i].second, options, i > 0);
+    listing.add(parts[i].first.body, describer);
+  }
   return listing.text();
 }
 

@@ -67,6 +67,11 @@ Binding::Binding(const Request& request, std::size_t config)
   warps_ = option(interface_.warps, 1);
   stages_ = option(interface_.stages, 0);
   if ((warps_ & (warps_ - 1)) != 0) interface_.refuse("num_warps is {}, but must be a power of two", warps_);
+  if (slots_[interface_.copy_warps]->is_none()) return;
+  const int copying = option(interface_.copy_warps, 0);
+  if (copying != 0 && copying != 4 && copying != 8)
+    interface_.refuse("num_copy_warps is {}, but must be 0, 4, 8 or None", copying);
+  copy_warps_ = copying;
 }
 
 Const Binding::run_heuristic(const Heuristic& heuristic) const {
@@ -179,7 +184,8 @@ codegen::Options Binding::options(int architecture) const {
   if (warps_ > max_warps) {
     interface_.refuse<Unfit>("num_warps is {}, but a program has at most {}", warps_, max_warps);
   }
-  return {warps_, {specializations_.begin(), specializations_.end()}, false, stages_, architecture, best_dot()};
+  return {warps_,     {specializations_.begin(), specializations_.end()}, false, stages_, architecture, best_dot(),
+          copy_warps_};
 }
 
 }  // namespace tegula

@@ -43,6 +43,7 @@ class Binding {
   ir::SmallVector<codegen::Specialization, usual_parameters> specializations_;
   int stages_ = 0;
   int warps_ = 0;
+  std::optional<int> copy_warps_;
 };
 
 }  // namespace tegula

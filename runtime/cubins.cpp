@@ -23,7 +23,7 @@ StoredVariant with_source(const ir::Function& function, const codegen::Options& 
   codegen::check_fits(lowered, options.architecture);
   variant.assumptions = options.specializations;
   variant.plan = {codegen::symbol_name(function), static_cast<unsigned>(lowered.threads),
-                  static_cast<unsigned>(lowered.shared_bytes), options.sliced_grid};
+                  static_cast<unsigned>(lowered.shared_bytes), options.sliced_grid, lowered.maps};
   variant.source = codegen::emit_cuda(lowered);
   return variant;
 }

@@ -22,11 +22,12 @@ bool is_debug_mode() {
 
 Interface::Interface(detail::Definition defined) : definition(std::move(defined)) {
   for (const detail::Parameter& parameter : definition.parameters) names.push_back(parameter.name);
-  for (const char* option : {"num_warps", "num_stages"}) {
+  for (const char* option : {"num_warps", "num_stages", "num_copy_warps"}) {
     if (!llvm::is_contained(names, option)) names.emplace_back(option);
   }
   warps = slot("num_warps", {});
   stages = slot("num_stages", {});
+  copy_warps = slot("num_copy_warps", {});
   debug = definition.debug || is_debug_mode();
 
   const auto resolve = [&](const Config& config, std::string_view role) {
@@ -47,6 +48,7 @@ Interface::Interface(detail::Definition defined) : definition(std::move(defined)
   defaults = resolve(definition.defaults, "a default");
   defaults.emplace_back(warps, default_warps);
   defaults.emplace_back(stages, default_stages);
+  defaults.emplace_back(copy_warps, Argument());
   for (const Heuristic& heuristic : definition.heuristics) heuristics.push_back(slot(heuristic.name, "a heuristic"));
   for (const std::string& name : definition.tuning.bucketed) bucketed.push_back(slot(name, "`bucketed`"));
   for (const std::string& name : definition.tuning.key) {
@@ -96,9 +98,7 @@ bool Request::take_option(std::string_view name, const Argument& value) {
 
 bool Request::pins_all_tuned() const {
   const auto is_pinned = [&](std::size_t slot) { return slots[slot] != nullptr; };
-  const auto is_settled = [&](std::size_t slot) {
-    return is_pinned(slot) || slot == interface.warps || slot == interface.stages;
-  };
+  const auto is_settled = [&](std::size_t slot) { return is_pinned(slot) || interface.is_option(slot); };
   return llvm::any_of(interface.tuned, is_pinned) && llvm::all_of(interface.tuned, is_settled);
 }
 

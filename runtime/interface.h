@@ -10,7 +10,8 @@
 
 namespace tegula {
 
-/// A definition with its names resolved to *slots*: one for each parameter, then `num_warps` and `num_stages`.
+/// A definition with its names resolved to *slots*: one for each parameter, then one for each option that a config may
+/// set.
 struct Interface {
   using Settings = std::vector<std::pair<std::size_t, Argument>>;
 
@@ -21,6 +22,8 @@ struct Interface {
 
   /// `role` says, in an error, what used the name.
   std::size_t slot(std::string_view name, std::string_view role) const;
+
+  bool is_option(std::size_t slot) const { return slot == warps || slot == stages || slot == copy_warps; }
 
   /// Reports a mistake in using the kernel.
   template <class Kind = Error, class... A>
@@ -40,7 +43,7 @@ struct Interface {
   /// The parts of the tuning key that count by their values, and those that count by their buckets.
   std::vector<std::size_t> key, bucketed;
   std::vector<std::size_t> tuned;
-  std::size_t warps = 0, stages = 0;
+  std::size_t warps = 0, stages = 0, copy_warps = 0;
   /// The definition's own, or TEGULA_DEBUG's.
   bool debug = false;
 };

@@ -16,6 +16,7 @@ std::string describe_settings(const Interface& kernel, const Arguments& argument
   Config config;
   for (std::size_t slot = 0; slot < kernel.names.size(); ++slot) {
     const std::string& name = kernel.names[slot];
+    if (slot == kernel.copy_warps && arguments[name].value().is_none()) continue;
     if (slot >= parameters.size() || parameters[slot].kind == detail::ParameterKind::constant ||
         llvm::is_contained(kernel.tuned, slot)) {
       config.entries.push_back({name, arguments[name].value()});

@@ -105,7 +105,8 @@ void add_variant_key(Key& key, const Binding& binding, Device device) {
   }
   add_bytes(key, binding.slots()[kernel.warps]->bits(), binding.request().debug, device);
   if (device.is_cpu()) return;
-  add_bytes(key, binding.slots()[kernel.stages]->bits());
+  const Argument& copy_warps = *binding.slots()[kernel.copy_warps];
+  add_bytes(key, binding.slots()[kernel.stages]->bits(), copy_warps.is_none() ? UINT64_MAX : copy_warps.bits());
   key.append(llvm::StringRef(reinterpret_cast<const char*>(binding.specializations().data()),
                              binding.specializations().size()));
 }
@@ -114,8 +115,9 @@ std::string describe_signature(const Binding& binding) {
   const Interface& kernel = binding.request().interface;
   std::vector<std::string> parts;
   for (std::size_t slot = 0; slot < kernel.names.size(); ++slot) {
-    const bool is_option = slot == kernel.warps || slot == kernel.stages;
-    parts.push_back(spell(kernel.names[slot], *binding.slots()[slot], is_option ? By::value : counts_by(kernel, slot)));
+    const Argument& given = *binding.slots()[slot];
+    if (slot == kernel.copy_warps && given.is_none()) continue;
+    parts.push_back(spell(kernel.names[slot], given, kernel.is_option(slot) ? By::value : counts_by(kernel, slot)));
   }
   if (binding.request().debug) parts.emplace_back("debug=True");
   return joined(parts);

@@ -175,8 +175,19 @@ class Chooser {
     return coalescing_.find(&op)->second.best_layout(vector, thread_bits_);
   }
 
+  /// For what is loaded an element at a time, a layout in which a thread holds a vector of the tile that it goes to.
+  std::optional<Layout> for_tile(const Group& group) const {
+    const auto write = llvm::find_if(group.ops, [](const Op* op) { return op->opcode == Opcode::write_tile; });
+    if (write == group.ops.end() || group.accesses.empty()) return std::nullopt;
+    const Coalescing& access = coalescing_.find(group.accesses.front())->second;
+    const LinearMap vector = Tile::from(**write).vector();
+    if (!access.vector().empty() || std::ssize(vector) + thread_bits_ > group.index_bits) return std::nullopt;
+    return access.spread_layout(vector, thread_bits_);
+  }
+
   Layout cheapest(const Group& group) const {
     Layouts candidates;
+    if (const std::optional<Layout> layout = for_tile(group)) candidates.push_back(*layout);
     for (const Op* op : group.accesses) {
       Layout candidate = coalescing_.find(op)->second.best_layout(thread_bits_);
       if (!llvm::is_contained(candidates, candidate)) candidates.push_back(std::move(candidate));
@@ -214,8 +225,7 @@ class Chooser {
                                                               : layout;
         demand_operands(*op, own);
         if (op->opcode != Opcode::reduce) continue;
-        const LinearMap fold = without_axis(function_.type(op->operands[0]), static_cast<int>(op->numbers[0]));
-        for (const Value result : op->results) adopt(group_of(result), layout.through(fold));
+        for (const Value result : op->results) adopt(group_of(result), reduced_layout(function_, *op, layout));
       }
     }
   }
@@ -286,6 +296,13 @@ class Chooser {
 
 LayoutChoice choose_layouts(const Function& function, int thread_bits) {
   return Chooser(function, thread_bits).choose();
+}
+
+Layout reduced_layout(const Function& function, const Op& op, const Layout& own) {
+  const Type& type = function.type(op.operands[0]);
+  const auto axis = static_cast<int>(op.numbers[0]);
+  const bool scatters = llvm::all_of(op.operands, [&](Value block) { return function.dtype(block).is_floating(); });
+  return (scatters ? own.scattered(axis_bits(type, axis)) : own).through(without_axis(type, axis));
 }
 
 std::optional<Layout> operand_layout(const Function& function, const Op& op, std::size_t index, const Layout& own) {

@@ -30,6 +30,9 @@ struct LayoutChoice {
 
 LayoutChoice choose_layouts(const ir::Function& function, int thread_bits);
 
+/// The layout that a reduction leaves its results in.
+Layout reduced_layout(const ir::Function& function, const ir::Op& op, const Layout& own);
+
 /// The layout that an operation needs one of its operands in, to run in its own with no data moved. Empty if any
 /// will do.
 std::optional<Layout> operand_layout(const ir::Function& function, const ir::Op& op, std::size_t index,

@@ -92,7 +92,8 @@ SmallVector<Reach, 2> reaches(const Function& function, const Origins& origins, 
     if (op.opcode != Opcode::write_tile) reach(op.operands[0], Opcode::load, false);
     reach(op.operands.back(), Opcode::store, true);
   }
-  if (op.opcode == Opcode::multiply || op.opcode == Opcode::await_products || op.opcode == Opcode::await_copies) {
+  if (op.opcode == Opcode::multiply || op.opcode == Opcode::await_products || op.opcode == Opcode::await_copies ||
+      op.opcode == Opcode::await_boxes || op.opcode == Opcode::store_box || op.opcode == Opcode::fork) {
     for (const Value operand : op.operands) reach(operand, Opcode::load, true);
   }
   return all;

@@ -29,7 +29,7 @@ struct Reach {
   bool shared;
 };
 
-/// A wait reaches the tiles that it names, since they are in use until then.
+/// A wait reaches the tiles that it names, since they are in use until then, and a fork those in use from then on.
 ir::SmallVector<Reach, 2> reaches(const ir::Function& function, const Origins& origins, const ir::Op& op);
 
 /// What a kernel may do to the memory behind one origin. An atomic both reads and writes.

@@ -12,6 +12,10 @@ void emit_call(Scope& scope, std::string_view function, std::string_view argumen
   scope.out.line(sformat("{}({});", scope.prelude.use(function), argument));
 }
 
+std::string spell_operands(Scope& scope, const Op& op) {
+  return joined(op.operands, [&](Value value) { return scope.at(value).text; });
+}
+
 /// Whether the instruction adds to the sums in step r.
 std::string adds(const Multiply& multiply) {
   if (multiply.fresh_steps == 0) return "true";
@@ -37,6 +41,16 @@ void emit_instructions(Scope& scope, const Op& op) {
 }
 
 }  // namespace
+
+std::string spell_call(Scope& scope, const Op& op, std::string_view function) {
+  const std::string numbers = op.numbers.empty() ? "" : sformat("<{}>", joined(op.numbers));
+  return sformat("{}{}({})", scope.prelude.use(function), numbers, spell_operands(scope, op));
+}
+
+void emit_box(Scope& scope, const Op& op) {
+  scope.out.line(sformat("{}<{}, {}>(maps.at[{}], {});", scope.prelude.use(to_string(op.opcode)), op.numbers[1],
+                         op.numbers[2], op.numbers[0], spell_operands(scope, op)));
+}
 
 void emit_access(Scope& scope, const Op& op) {
   const std::string_view order = op.access.order;

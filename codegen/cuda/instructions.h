@@ -5,6 +5,10 @@
 
 namespace tegula::codegen {
 
+/// `function<numbers...>(operands...)`, for an operation on scalars.
+std::string spell_call(Scope& scope, const ir::Op& op, std::string_view function);
+/// A load_box or a store_box.
+void emit_box(Scope& scope, const ir::Op& op);
 /// A load, a store or an atomic.
 void emit_access(Scope& scope, const ir::Op& op);
 void emit_copy_async(Scope& scope, const ir::Op& op);

@@ -8,7 +8,7 @@
 namespace tegula::codegen {
 namespace {
 
-constexpr std::string_view reserved = " u8 u16 u32 u64 i8 i16 i32 i64 f16 bf16 e4m3 e5m2 tl r ";
+constexpr std::string_view reserved = " u8 u16 u32 u64 i8 i16 i32 i64 f16 bf16 e4m3 e5m2 tl r maps ";
 
 std::string identifier(std::string_view name) {
   std::string plain;

@@ -1,6 +1,6 @@
-// The device prelude: with tensor_cores.cuh, every line of PTX that a kernel may need. Each paragraph defines the name
-// on its `///` line, and a kernel gets only the paragraphs that it reaches. Integers are unsigned here, so that they
-// wrap; `i32` and its kin appear only where the sign matters.
+// The device prelude: with the other .cuh files, every line of PTX that a kernel may need. Each paragraph defines the
+// name on its `///` line, and a kernel gets only the paragraphs that it reaches. Integers are unsigned here, so that
+// they wrap; `i32` and its kin appear only where the sign matters.
 
 /// TL_DEVICE
 #define TL_DEVICE __device__ __forceinline__

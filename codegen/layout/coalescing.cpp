@@ -52,6 +52,14 @@ Layout Coalescing::best_layout(ir::ArrayRef<std::uint32_t> vector, int thread_bi
   return Layout::blocked(order, static_cast<int>(vector.size()), thread_bits);
 }
 
+Layout Coalescing::spread_layout(ir::ArrayRef<std::uint32_t> vector, int thread_bits) const {
+  LinearMap order(vector.begin(), vector.end());
+  append_missing(order, order_);
+  const auto warps = std::min(order.begin() + vector.size() + lane_bits, order.end());
+  std::rotate(warps, std::max(warps, order.end() - (thread_bits - lane_bits)), order.end());
+  return Layout::blocked(order, static_cast<int>(vector.size()), thread_bits);
+}
+
 int Coalescing::cost_in(const Layout& layout) const {
   const int vector_bits = static_cast<int>(vector_in(layout).size());
   const int bytes = itemsize_ << vector_bits;

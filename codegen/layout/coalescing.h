@@ -14,6 +14,8 @@ class Coalescing {
   Layout best_layout(int thread_bits) const;
   /// The best of the layouts whose lowest registers hold just these bits.
   Layout best_layout(ir::ArrayRef<std::uint32_t> vector, int thread_bits) const;
+  /// Likewise, but its warps lie as far apart as they can, so that each has few separate addresses to work out.
+  Layout spread_layout(ir::ArrayRef<std::uint32_t> vector, int thread_bits) const;
   ir::ArrayRef<std::uint32_t> vector() const { return vector_; }
   ir::ArrayRef<std::uint32_t> run() const { return run_; }
   /// The index bits that one instruction may cover in this layout.

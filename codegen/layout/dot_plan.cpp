@@ -91,9 +91,7 @@ DotPlan::DotPlan(const Function& function, const Op& dot, int thread_bits) : cho
   }
 
   if (is_wgmma) {
-    // The more threads there are, the fewer registers each may have for one instruction's sums.
-    const int most_columns = std::min(256, (64 << 10) >> thread_bits);
-    const LinearMap wider = n.take(std::min(n.size(), ir::log2(most_columns / columns)));
+    const LinearMap wider = n.take(std::min(n.size(), ir::log2(choice.most_columns / columns)));
     llvm::append_range(sums.instruction.registers, wider);
     llvm::append_range(b.instruction.registers, wider);
     columns <<= wider.size();

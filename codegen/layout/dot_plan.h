@@ -17,12 +17,20 @@ struct DotChoice {
   DotMethod method;
   /// Whether warps take different rows as long as there are any, which suits a left operand in registers.
   bool rows_first;
+  /// Of one wgmma.
+  int most_columns;
 
   static DotChoice from(const ir::Op& dot) {
-    return {dot.numbers[0] != 0, static_cast<DotMethod>(dot.numbers[1]), dot.numbers[2] != 0};
+    return {dot.numbers[0] != 0, static_cast<DotMethod>(dot.numbers[1]), dot.numbers[2] != 0,
+            static_cast<int>(dot.numbers[3])};
   }
-  ir::Numbers numbers() const { return {tf32 ? 1 : 0, static_cast<int>(method), rows_first ? 1 : 0}; }
+  ir::Numbers numbers() const { return {tf32 ? 1 : 0, static_cast<int>(method), rows_first ? 1 : 0, most_columns}; }
 };
+
+inline constexpr int register_file = 64 << 10;
+
+/// What a thread must start with for ptxas to accept a wgmma of this many columns.
+constexpr int registers_for(int columns) { return columns / 2 + 32; }
 
 /// The fastest method, up to `best`, that has an instruction for this dot.
 DotMethod choose_method(const ir::Function& function, const ir::Op& dot, DotMethod best, int thread_bits);

@@ -45,6 +45,23 @@ Layout Layout::out_of_warps(Map bits, bool use_lanes) const {
   return moved;
 }
 
+Layout Layout::scattered(Map bits) const {
+  const auto is_reduced = [&](std::uint32_t bit) { return llvm::is_contained(bits, bit); };
+  Layout shared = *this;
+  llvm::erase_if(shared.registers, is_reduced);
+  const auto share_among = [&](int first, int end) {
+    constexpr int least_bits = 3;
+    const auto count = std::count_if(threads.begin() + first, threads.begin() + end, is_reduced);
+    if (shared.register_bits() < least_bits || count < least_bits) return;
+    for (int bit = first; bit < end && !shared.registers.empty(); ++bit) {
+      if (is_reduced(threads[bit])) shared.threads[bit] = shared.registers.pop_back_val();
+    }
+  };
+  share_among(0, lane_bits);
+  share_among(lane_bits, thread_bits());
+  return shared;
+}
+
 Layout Layout::with(std::uint32_t bit) const {
   Layout grown = *this;
   if (const int spare = position(threads, 0); spare >= 0) {

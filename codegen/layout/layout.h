@@ -10,6 +10,7 @@ namespace tegula::codegen {
 
 inline constexpr int lane_bits = 5;
 inline constexpr int warp_group_bits = 7;
+inline constexpr int group_warps = 1 << (warp_group_bits - lane_bits);
 inline constexpr int max_vector_bytes = 16;
 
 struct Layout {
@@ -36,6 +37,10 @@ struct Layout {
   /// The layout with those of these bits that warps hold moved to lanes that are free, if allowed, or else to
   /// registers.
   Layout out_of_warps(ir::ArrayRef<std::uint32_t> bits, bool use_lanes) const;
+  /// Where a reduction over these bits leaves floats. If many lanes or warps would each end up with the same many
+  /// results, they share those out instead. The bits are gone from the registers, and from the threads that now hold
+  /// others.
+  Layout scattered(ir::ArrayRef<std::uint32_t> bits) const;
   /// With one more index bit, which goes to threads that hold copies, or else to the lowest registers.
   Layout with(std::uint32_t bit) const;
   /// The layout in which threads that held copies share out the registers, as far as those go.

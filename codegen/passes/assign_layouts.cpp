@@ -116,8 +116,7 @@ class Assigner {
 
   Layout result_layout(const Op& op, const Layout& operands) const {
     if (op.opcode == Opcode::histogram) return choice_.values[op.result()];
-    if (op.opcode != Opcode::reduce) return operands;
-    return operands.through(without_axis(old_.type(op.operands[0]), static_cast<int>(op.numbers[0])));
+    return op.opcode == Opcode::reduce ? reduced_layout(old_, op, operands) : operands;
   }
 
   const Function& old_;

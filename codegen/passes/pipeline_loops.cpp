@@ -1,6 +1,7 @@
 #include "codegen/passes/pipeline_loops.h"
 
 #include "codegen/layout/coalescing.h"
+#include "codegen/layout/dot_plan.h"
 #include "codegen/passes/simplify.h"
 #include "codegen/pipelining/stages.h"
 
@@ -10,33 +11,12 @@ using namespace ir;
 
 namespace {
 
-constexpr int least_copy_bytes = 4;
-/// A smaller block is better off in registers, unless a dot needs it in a tile.
-constexpr int least_tile_bytes = 1024;
 /// A thread's registers, and those of them that addresses and passing values need.
-constexpr int register_file = 64 << 10, most_registers = 255, working_registers = 88;
+constexpr int most_registers = 255, working_registers = 88;
 /// What a thread may hold for later iterations.
 constexpr int least_early_registers = 8, most_early_registers = 64;
 /// Each round takes one more level of indirection out of its iteration.
 constexpr int register_rounds = 2;
-
-/// The loop's own loads that these operations use, directly or through anything but another load.
-template <class IsUser>
-std::vector<const Op*> loads_for(const Op& loop, const IsUser& is_user, bool and_yields) {
-  const Region& body = loop.regions[0];
-  llvm::DenseSet<Value> needed;
-  if (and_yields) needed.insert(body.yields.begin(), body.yields.end());
-  std::vector<const Op*> loads;
-  for (const Op& op : llvm::reverse(body.ops)) {
-    const bool is_needed = llvm::any_of(op.results, [&](Value result) { return needed.contains(result); });
-    if (is_needed && op.opcode == Opcode::load) loads.insert(loads.begin(), &op);
-    const bool holds_user = llvm::any_of(op.regions, [&](const Region& inner) { return contains(inner, is_user); });
-    if (is_user(op) || holds_user || (is_needed && op.opcode != Opcode::load)) {
-      for_each_use(op, [&](Value value) { needed.insert(value); });
-    }
-  }
-  return loads;
-}
 
 /// Changes one loop, which it finds anew for each step by its counter.
 class Pipeliner {
@@ -49,7 +29,7 @@ class Pipeliner {
     const int own_stages = LoopHints::from(loop).stages;
     takes_all_ = own_stages > 0;
     const int stages = std::min(takes_all_ ? own_stages : options_.stages, options_.most_stages);
-    if (stages < 2 || wanted_loads().empty() || !EarlyRules(function_, loop).admits_loop()) return 1;
+    if (stages < 2 || wanted_loads().empty() || !EarlyRules(function_, loop.regions[0]).admits_loop()) return 1;
     spare_registers_ = find_spare_registers();
     const bool copies = options_.has_async_copies && copy_to_rings(stages);
     for (int round = 0; round < register_rounds; ++round) load_to_registers();
@@ -93,7 +73,7 @@ class Pipeliner {
   template <class Take>
   std::optional<Lookahead> choose(const Take& take) const {
     const Contiguity contiguity = find_contiguity(function_);
-    const EarlyRules rules(function_, *loop_);
+    const EarlyRules rules(function_, loop_->regions[0]);
     Values loaded;
     for (const Op* load : wanted_loads()) {
       if (Lookahead::of(*loop_, load->result(), rules) && take(*load, Coalescing(function_, *load, contiguity)))
@@ -122,27 +102,12 @@ class Pipeliner {
     find_loop();
   }
 
-  std::optional<Copy> as_copy(const Op& load, const Coalescing& access) const {
-    const Type& type = function_.type(load.result());
-    const int itemsize = type.dtype.itemsize();
-    Copy copy{load.result(), Tile::of(type.index_bits(), access.run(), {}, itemsize), 1, std::nullopt};
-    for (const Op& op : llvm::reverse(loop_->regions[0].ops)) {
-      if (op.opcode == Opcode::write_tile && op.operands[0] == load.result())
-        copy = {load.result(), Tile::from(op), 1, op.operands[1]};
-    }
-    const LinearMap piece = copy.tile.vector();
-    const ArrayRef<std::uint32_t> vector = access.vector();
-    copy.width <<= std::mismatch(vector.begin(), vector.end(), piece.begin(), piece.end()).first - vector.begin();
-    const bool is_worth_it = copy.buffer || (copy.tile.bytes() >= least_tile_bytes && copy.width > 1);
-    return is_worth_it && copy.width * itemsize >= least_copy_bytes ? std::optional(copy) : std::nullopt;
-  }
-
   bool copy_to_rings(int stages) {
     std::vector<Copy> copies;
     const std::optional<Lookahead> ahead = choose([&](const Op& load, const Coalescing& access) {
-      const std::optional<Copy> copy = as_copy(load, access);
-      if (copy) copies.push_back(*copy);
-      return copy.has_value();
+      const Copy copy = Copy::of(function_, loop_->regions[0], load, access);
+      if (copy.is_asynchronous()) copies.push_back(copy);
+      return copy.is_asynchronous();
     });
     if (ahead) replace_loop([&](Builder& b, Op& loop) { return copy_ahead(b, loop, *ahead, copies, stages); });
     return ahead.has_value();

@@ -34,6 +34,14 @@ std::size_t insert(ir::Builder& builder, ir::Region& region, std::size_t before,
   return before + added.size();
 }
 
+/// Appends a branch with no results, whose arms hold what `then()` and `otherwise()` append.
+void branch(
+    ir::Builder& builder, ir::Value condition, llvm::function_ref<void()> then,
+    llvm::function_ref<void()> otherwise = [] {});
+
+/// Gives a loop one more carried value. The caller must add its yield, and its operand to an exit_unless.
+ir::Value carry(ir::Function& function, ir::Op& loop, ir::Value first);
+
 /// A copy with values of its own, which `renamed` learns.
 ir::Op clone(ir::Function& function, ir::Op op, ir::Substitution& renamed);
 

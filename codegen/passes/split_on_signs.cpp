@@ -2,6 +2,7 @@
 
 #include <llvm/ADT/DenseSet.h>
 
+#include "codegen/analysis/elements.h"
 #include "codegen/layout/coalescing.h"
 #include "codegen/passes/rewrite.h"
 
@@ -75,7 +76,7 @@ class Splitter {
     const bool holds_exit = llvm::any_of(rest, [](const Op& op) { return op.opcode == Opcode::exit_unless; });
     if (remainders.empty() || holds_exit || !pays(remainders)) return false;
     llvm::append_range(moved, rest);
-    branch(region, static_cast<std::ptrdiff_t>(next), remainders, moved);
+    duplicate(region, static_cast<std::ptrdiff_t>(next), remainders, moved);
     return true;
   }
 
@@ -105,29 +106,20 @@ class Splitter {
     return total_width(hoped) > total_width(function_);
   }
 
-  Value first_element(Builder& b, Value block) const {
-    if (function_.type(block).is_scalar()) return block;
-    const Op& op = *definitions_[block];
-    if (op.opcode == Opcode::arange) return b.constant(int32, op.numbers[0]);
-    if (op.category() == Category::movement || op.category() == Category::hint) return first_element(b, op.operands[0]);
-    Values operands;
-    for (const Value operand : op.operands) operands.push_back(first_element(b, operand));
-    return b.make(op.opcode, operands, {function_.dtype(block)}, op.numbers);
-  }
-
   Value is_natural(Builder& b, const Op& rem) const {
     const DType dtype = function_.dtype(rem.result());
     std::int64_t span = 0;
     for (const Pattern::Step step : patterns_[rem.operands[0]].steps) span += step.value_or(0);
     const Value zero = b.constant(dtype, 0);
-    const Value first = first_element(b, rem.operands[0]);
+    Elements elements(b, definitions_);
+    const Value first = elements.at(rem.operands[0]);
     const Value last = b.compute(Opcode::add, {first, b.constant(dtype, span)});
     const Value both = b.compute(Opcode::le, {zero, b.compute(Opcode::bit_or, {first, last})});
-    return b.compute(Opcode::bit_and, {both, b.compute(Opcode::lt, {zero, first_element(b, rem.operands[1])})});
+    return b.compute(Opcode::bit_and, {both, b.compute(Opcode::lt, {zero, elements.at(rem.operands[1])})});
   }
 
   /// Replaces the region's operations from `end` on by a branch, whose arms are copies of `moved`.
-  void branch(Region& region, std::ptrdiff_t end, ArrayRef<const Op*> remainders, const std::vector<Op>& moved) {
+  void duplicate(Region& region, std::ptrdiff_t end, ArrayRef<const Op*> remainders, const std::vector<Op>& moved) {
     Builder b(function_);
     b.location = remainders.front()->location;
     b.open();

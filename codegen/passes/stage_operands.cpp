@@ -15,6 +15,7 @@ namespace {
 
 /// How far back to look for the load that a block was computed from.
 constexpr int max_search_depth = 6;
+constexpr int most_held_registers = 160;
 
 /// A tile, and the pointer to it.
 struct Staged {
@@ -25,12 +26,16 @@ struct Staged {
 /// Everything is decided before anything is changed.
 class Planner {
  public:
-  Planner(Function& function, int thread_bits)
+  Planner(Function& function, int thread_bits, int copy_warps)
       : function_(function),
         thread_bits_(thread_bits),
+        has_copiers_(copy_warps > 0),
         definitions_(find_definitions(function)),
         contiguity_(find_contiguity(function)),
-        loops_(function.types.size()) {}
+        loops_(function.types.size()) {
+    const int threads = (1 << thread_bits) + (copy_warps << lane_bits);
+    while (registers_for(most_columns_) > register_file / threads) most_columns_ /= 2;
+  }
 
   void plan(Region& region, DotMethod best, bool rows_first, const Op* loop = nullptr) {
     for (const Value argument : region.arguments) loops_[argument] = loop;
@@ -40,8 +45,11 @@ class Planner {
       if (op.opcode != Opcode::dot) continue;
       const DotMethod method = choose_method(function_, op, best, thread_bits_);
       const Value left = source_of(op.operands[0]).first;
-      const bool keeps_left = method != DotMethod::fma && loops_[left] == loop && !is_loaded_in_vectors(left);
-      op.numbers = DotChoice{op.numbers[0] != 0, method, rows_first || keeps_left}.numbers();
+      const bool is_copied = is_worth_a_tile(op, left);
+      const bool keeps_left =
+          !is_copied && (loops_[left] == loop ? method != DotMethod::fma
+                                              : method == DotMethod::wgmma && loop && has_room_for(left, *loop));
+      op.numbers = DotChoice{op.numbers[0] != 0, method, rows_first || keeps_left, most_columns_}.numbers();
       if (!keeps_left) stage(op, 0);
       stage(op, 1);
     }
@@ -84,6 +92,36 @@ class Planner {
     return op && op->opcode == Opcode::load && !Coalescing(function_, *op, contiguity_).vector().empty();
   }
 
+  /// Copiers leave the other warps registers for a block that a loop uses again and again, if its sums are few.
+  bool has_room_for(Value block, const Op& loop) const {
+    int words = 0;
+    walk(loop.regions[0], [&](const Op& op) {
+      if (op.opcode != Opcode::dot) return;
+      const Type& left = function_.type(op.operands[0]);
+      const bool is_outer = loops_[source_of(op.operands[0]).first] != &loop &&
+                            !loop.regions[0].holds(definitions_[source_of(op.operands[0]).first]);
+      words += function_.type(op.result()).size() + (is_outer ? left.size() * left.dtype.itemsize() / 4 : 0);
+    });
+    return has_copiers_ && function_.dtype(block).itemsize() == 2 && words >> thread_bits_ <= most_held_registers;
+  }
+
+  /// Whether it is 16-bit data that a loop loads an element at a time. Lanes then load neighbours, so a thread can
+  /// write a whole vector to a tile only if the rows there run the other way.
+  bool is_turned(Value block) const {
+    const Op* op = definitions_[block];
+    return loops_[block] && op && op->opcode == Opcode::load && function_.dtype(block).itemsize() == 2 &&
+           !is_loaded_in_vectors(block);
+  }
+
+  /// Whether a left operand is better off in a tile than loaded straight into the registers that a dot takes.
+  bool is_worth_a_tile(const Op& dot, Value block) const {
+    if (is_loaded_in_vectors(block) || is_turned(block)) return true;
+    const Type& type = function_.type(dot.operands[0]);
+    const bool runs_along_k =
+        llvm::is_contained(axis_bits(type, type.rank() - 1), nearest_bit(dot.operands[0]).value_or(0));
+    return has_copiers_ && runs_along_k && definitions_[block] && definitions_[block]->opcode == Opcode::load;
+  }
+
   /// Rows run as they do in global memory, where the instruction allows that.
   Tile tile_for(const Op& dot, int side) const {
     const DotPlan plan(function_, dot, thread_bits_);
@@ -91,7 +129,8 @@ class Planner {
     const LinearMap k = axis_bits(type, type.rank() - 1 - side);
     const LinearMap other = axis_bits(type, type.rank() - 2 + side);
     const int itemsize = type.dtype.itemsize();
-    const bool prefers_other = llvm::is_contained(other, nearest_bit(dot.operands[side]).value_or(1));
+    bool prefers_other = llvm::is_contained(other, nearest_bit(dot.operands[side]).value_or(1));
+    if (is_turned(source_of(dot.operands[side]).first)) prefers_other = !prefers_other;
     if (plan.choice.method != DotMethod::wgmma || (side == 0 && prefers_other && itemsize != 2)) {
       return Tile::of(type.index_bits(), prefers_other ? other : k, prefers_other ? k : other, itemsize);
     }
@@ -123,6 +162,8 @@ class Planner {
 
   Function& function_;
   int thread_bits_;
+  bool has_copiers_;
+  int most_columns_ = 256;
   std::vector<const Op*> definitions_;
   Contiguity contiguity_;
   std::vector<const Op*> loops_;  // the innermost around each value
@@ -163,9 +204,9 @@ void read_operands(Builder& b, Op dot, const Planner& planner) {
 
 }  // namespace
 
-void stage_operands(Function& function, DotMethod best, int thread_bits) {
+void stage_operands(Function& function, DotMethod best, int thread_bits, int copy_warps) {
   if (!contains(function.body, [](const Op& op) { return op.opcode == Opcode::dot; })) return;
-  Planner planner(function, thread_bits);
+  Planner planner(function, thread_bits, copy_warps);
   planner.plan(function.body, best, chains_dots(function));
 
   rewrite(function, [&](Builder& b, Op op) {

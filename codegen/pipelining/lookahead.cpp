@@ -14,27 +14,34 @@ bool is_volatile(const Op& op) {
 
 }  // namespace
 
-EarlyRules::EarlyRules(const Function& function, const Op& loop)
+EarlyRules::EarlyRules(const Function& function, const Region& body)
     : function_(function), origins_(find_origins(function)) {
   const std::vector<int> uses = count_uses(function);
-  walk(loop.regions[0], [&](const Op& op) {
+  walk(body, [&](const Op& op) {
     const bool acquires = op.is_atomic() && op.access.order != "relaxed" && uses[op.result()] > 0;
     const bool synchronises = op.opcode == Opcode::barrier || is_volatile(op) || acquires;
     const bool is_opaque = op.opcode == Opcode::gdc_wait || (op.opcode == Opcode::assembly && op.numbers[0] == 0);
     const bool ends = op.opcode == Opcode::return_ || op.opcode == Opcode::stop;
     if (op.is_loop() || ends || synchronises || is_opaque) admits_loop_ = false;
+    if (synchronises) synchronises_ = true;
     if (op.category() != Category::memory || op.opcode == Opcode::load) return;
     for (const Value origin : origins_[op.operands[0]]) written_.insert(origin);
   });
 }
 
+bool EarlyRules::is_unwritten(const Op& load) const {
+  return !load.access.scratch && llvm::none_of(origins_[load.operands[0]], [&](Value origin) {
+    return origin == unknown_origin ? !written_.empty()
+                                    : written_.contains(origin) || written_.contains(unknown_origin);
+  });
+}
+
+bool EarlyRules::is_settled(const Op& op) const {
+  return (op.opcode == Opcode::load || op.opcode == Opcode::copy_tile) && !synchronises_ && is_unwritten(op);
+}
+
 bool EarlyRules::admits(const Op& op) const {
-  if (op.opcode == Opcode::load) {
-    return !op.access.scratch && llvm::none_of(origins_[op.operands[0]], [&](Value origin) {
-      return origin == unknown_origin ? !written_.empty()
-                                      : written_.contains(origin) || written_.contains(unknown_origin);
-    });
-  }
+  if (op.opcode == Opcode::load) return is_unwritten(op);
   const auto is_involved = [&](const Op& inner) {
     return (!inner.is_pure() && inner.opcode != Opcode::if_) ||
            llvm::any_of(inner.results, [&](Value result) { return !function_.type(result).is_scalar(); });

@@ -13,21 +13,27 @@
 
 namespace tegula::codegen {
 
-/// Says which of a loop's operations may run before their turn.
+/// Says which operations of a body, a loop's or the function's, may run before their turn.
 class EarlyRules {
  public:
-  EarlyRules(const ir::Function& function, const ir::Op& loop);
+  EarlyRules(const ir::Function& function, const ir::Region& body);
 
   /// Whether the loop is innermost, runs to its end, and never waits for other threads or programs.
   bool admits_loop() const { return admits_loop_; }
   /// Arithmetic, branches over scalars, and loads from memory that the loop does not write.
   bool admits(const ir::Op& op) const;
+  /// Whether it is a load or a copy that gives the same at any time: the body neither writes that memory nor waits for
+  /// others who might.
+  bool is_settled(const ir::Op& op) const;
 
  private:
+  bool is_unwritten(const ir::Op& load) const;
+
   const ir::Function& function_;
   Origins origins_;
   llvm::DenseSet<ir::Value> written_;
   bool admits_loop_ = true;
+  bool synchronises_ = false;
 };
 
 class Lookahead {

@@ -7,6 +7,7 @@
 
 #include "codegen/layout/shared_buffer.h"
 #include "codegen/passes/rewrite.h"
+#include "codegen/pipelining/in_flight.h"
 
 namespace tegula::codegen {
 
@@ -20,45 +21,17 @@ std::size_t place_of(const Region& body, Opcode opcode) {
 
 /// With the copies, or else just after the first wgmma has started, or before the first dot, or at the top.
 std::size_t place_for_loads(const Region& body) {
+  // A wgmma from registers holds its warp until it is nearly done, which copiers leave no other work to hide.
+  if (place_of(body, Opcode::await_signal) < body.ops.size()) return place_of(body, Opcode::dot);
   for (const Opcode opcode : {Opcode::commit_copies, Opcode::await_products, Opcode::dot}) {
     if (const std::size_t place = place_of(body, opcode); place < body.ops.size()) return place;
   }
   return 0;
 }
 
-/// Adds a carried value, whose yield the caller must add too.
-Value carry(Function& function, Op& loop, Value first) {
-  loop.operands.push_back(first);
-  loop.results.push_back(function.new_value(function.type(first)));
-  return loop.regions[0].arguments.emplace_back(function.new_value(function.type(first)));
-}
-
 Values carry_all(Function& function, Op& loop, Values firsts) {
   for (Value& value : firsts) value = carry(function, loop, value);
   return firsts;
-}
-
-/// Whether every wgmma only adds to a carried value, and reads tiles that stay as they are until the next iteration.
-bool can_stay_in_flight(const Function& function, const Op& loop) {
-  const Region& body = loop.regions[0];
-  llvm::DenseMap<Value, int> uses;
-  for_each_use(loop, [&](Value value) { ++uses[value]; });
-
-  const auto is_wait = [](const Op& op) { return op.opcode == Opcode::await_products; };
-  const auto can_be_put_off = [&](const Op& wait) {
-    const auto dot =
-        llvm::find_if(body.ops, [&](const Op& op) { return llvm::is_contained(op.results, wait.operands[0]); });
-    const bool reads_only_tiles =
-        llvm::count_if(wait.operands, [&](Value v) { return function.dtype(v).is_ptr(); }) == 2;
-    if (dot == body.ops.end() || !reads_only_tiles) return false;
-    return llvm::any_of(llvm::zip(loop.carried(), loop.nexts()), [&](const auto& pair) {
-      const auto [carried, next] = pair;
-      return carried == dot->operands[2] && next == wait.result() && uses[carried] == 1 && uses[next] == 1;
-    });
-  };
-  return contains(body, is_wait) && !contains(body, [&](const Op& op) {
-           return op.opcode == Opcode::write_tile || (is_wait(op) && !can_be_put_off(op));
-         });
 }
 
 class Rings {
@@ -75,11 +48,14 @@ class Rings {
     }
     const Values carried = carry_all(b_.function(), loop_, fill());
     const Value slot = carry(b_.function(), loop_, number(0));
-    read_from_rings(slot);
+    const std::size_t top = read_from_rings(slot);
+    std::size_t place = std::max(top, place_for_loads(body_));
 
     std::vector<Op> after = {{Opcode::await_copies, rings_, {}, {0}}};
-    const std::size_t place =
-        can_stay_in_flight(b_.function(), loop_) ? leave_in_flight(after) : std::max(place_for_loads(body_), top_);
+    if (const std::optional<InFlight> left = leave_all_in_flight(b_, loop_, rings_)) {
+      after.push_back(left->drain);
+      place = insert(b_, body_, left->place, [&] { b_.append({Opcode::barrier}); });
+    }
     insert(b_, body_, place, [&] {
       const Value last = number(stages_ - 1);
       const Value before = b_.compute(Opcode::sub, {slot, number(1)});
@@ -128,52 +104,13 @@ class Rings {
     return b_.append(std::move(prologue)).results;
   }
 
-  void read_from_rings(Value slot) {
+  std::size_t read_from_rings(Value slot) {
     b_.open();
     b_.append({Opcode::await_copies, {}, {}, {stages_ - 2}});
     b_.append({Opcode::barrier});
-    Substitution replaced;
-    for (std::size_t i = 0; i < copies_.size(); ++i) {
-      const Value start = tile_in(i, slot);
-      if (const std::optional<Value>& buffer = copies_[i].buffer) replaced[*buffer] = start;
-      Tile tile = copies_[i].tile;
-      tile.described = false;
-      replaced[copies_[i].loaded] = b_.make(Opcode::read_tile, start, b_.type(copies_[i].loaded), tile.numbers());
-    }
-    top_ = b_.region().ops.size();
-    for (Op& op : body_.ops) {
-      const bool is_replaced = op.opcode == Opcode::write_tile ? replaced.count(op.operands[1]) > 0
-                                                               : !op.results.empty() && replaced.count(op.result()) > 0;
-      if (!is_replaced) b_.append(std::move(op));
-    }
-    body_.ops = b_.close().ops;
-    substitute(body_, replaced);
-  }
-
-  /// Moves the waits for products after the loop, and waits in it only for the previous iteration's. Gives the place
-  /// after that.
-  std::size_t leave_in_flight(std::vector<Op>& after) {
-    Op drain{Opcode::await_products, {}, {}, {0}};
-    Values tiles = rings_;
-    std::size_t place = 0;
-    while (place_of(body_, Opcode::await_products) < body_.ops.size()) {
-      place = place_of(body_, Opcode::await_products);
-      const Op wait = body_.ops[place];
-      body_.ops.erase(body_.ops.begin() + static_cast<std::ptrdiff_t>(place));
-      const std::size_t i = llvm::find(body_.yields, wait.result()) - body_.yields.begin();
-      body_.yields[i] = wait.operands[0];
-      drain.results.push_back(std::exchange(loop_.results[i], b_.function().new_value(b_.type(wait.result()))));
-      drain.operands.push_back(loop_.results[i]);
-      for (const Value tile : llvm::drop_begin(wait.operands)) {
-        if (!contains(body_, [&](const Op& op) { return llvm::is_contained(op.results, tile); })) tiles.push_back(tile);
-      }
-    }
-    drain.operands.append(tiles);
-    after.push_back(drain);
-    return insert(b_, body_, place, [&] {
-      b_.append({Opcode::await_products, {}, {}, {std::ssize(drain.results)}});
-      b_.append({Opcode::barrier});
-    });
+    Values starts;
+    for (std::size_t i = 0; i < copies_.size(); ++i) starts.push_back(tile_in(i, slot));
+    return read_copies(b_, body_, copies_, starts);
   }
 
   Builder& b_;
@@ -183,7 +120,6 @@ class Rings {
   ArrayRef<Copy> copies_;
   int stages_;
   Values rings_;
-  std::size_t top_ = 0;  // where the body's own operations begin
 };
 
 }  // namespace

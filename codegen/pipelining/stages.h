@@ -2,20 +2,10 @@
 // the builder, and puts the loads for a later iteration where the tensor cores are busy.
 #pragma once
 
-#include "codegen/layout/tile.h"
+#include "codegen/pipelining/copies.h"
 #include "codegen/pipelining/lookahead.h"
 
 namespace tegula::codegen {
-
-/// A load that can be an asynchronous copy.
-struct Copy {
-  ir::Value loaded;
-  Tile tile;
-  /// Elements an instruction.
-  int width;
-  /// The buffer that the load is written to in this very form, if there is one. The ring takes its place.
-  std::optional<ir::Value> buffer;
-};
 
 /// Copies to rings of `stages` tiles in shared memory, `stages - 1` iterations ahead. Gives what must follow the loop.
 std::vector<ir::Op> copy_ahead(ir::Builder& b, ir::Op& loop, const Lookahead& ahead, ir::ArrayRef<Copy> copies,

@@ -117,7 +117,7 @@ inline constexpr int variadic = -1;
   X(exit_unless, control, variadic, any) /* (condition, the loop's results...) */                                    \
   X(return_, control, 0, any)                                                                                        \
   X(assume, control, 1, any)                                                                                         \
-  X(barrier, control, 0, any) /* once lowered, [the threads that it spans] */                                        \
+  X(barrier, control, 0, any) /* once lowered, [the threads that it spans, its name if it needs one] */              \
   X(globaltimer, control, 0, any)                                                                                    \
   X(gdc_wait, control, 0, any)                                                                                       \
   X(gdc_launch_dependents, control, 0, any)                                                                          \
@@ -132,8 +132,22 @@ inline constexpr int variadic = -1;
   X(await_copies, control, variadic, any)   /* (tiles...) [the groups that may stay in flight] */                    \
   X(await_products, control, variadic, any) /* (sums..., tiles...) [likewise] gives the sums */                      \
                                                                                                                      \
+  /* For warps that only copy. A signal is a barrier in shared memory, which some warps pass while others wait. */   \
+  X(fork, control, variadic, any)        /* (buffers...) starts the copiers, which share those */                    \
+  X(meet, control, 0, any)               /* a barrier of both kinds of warp */                                       \
+  X(init_signals, control, 1, any)       /* (first) [how many, the warps that give each] */                          \
+  X(signal, control, 2, any)             /* (signal, whether to give it) */                                          \
+  X(signal_copies, control, 1, any)      /* (signal) holds it back until the copies so far have landed */            \
+  X(await_signal, control, 2, any)       /* (signal, the parity of the time that it is given) */                     \
+  X(load_box, control, 6, any)           /* (tile, corner, stride, rows, bytes a row, signal) [which TensorMap] */   \
+  X(store_box, control, 5, any)          /* likewise, with no signal */                                              \
+  X(await_boxes, control, variadic, any) /* (tiles...) waits for the store_boxes so far */                           \
+  X(grow_registers, control, 0, any)     /* [how many a thread has from here on]; likewise shrink_registers */       \
+  X(shrink_registers, control, 0, any)                                                                               \
+                                                                                                                     \
   /* In one thread's code only. */                                                                                   \
   X(thread_id, source, 0, any)                                                                                       \
+  X(copier_id, source, 0, any)           /* a copier's place in its warp group */                                    \
   X(register_id, source, 0, any)         /* r in register r */                                                       \
   X(linear, elementwise, 1, integer)     /* [the image of each bit] */                                               \
   X(pick, movement, 1, any)              /* [first, images...]: register r gets register first ^ linear(r) */        \

@@ -192,8 +192,8 @@ typedef struct tegula_grid {
   void* context;
 } tegula_grid;
 
-/// Arguments go by position or by name. The names "num_warps", "num_stages", "debug", "stream" and "device" are
-/// options.
+/// Arguments go by position or by name. The names "num_warps", "num_stages", "num_copy_warps", "debug", "stream"
+/// and "device" are options.
 tegula_error* tegula_launch(const tegula_kernel* kernel, const tegula_grid* grid, const tegula_argument* arguments,
                             size_t count);
 /// Compiles and tunes as that launch would, but leaves it out.

@@ -19,7 +19,7 @@
 #pragma GCC visibility push(default)
 namespace tegula {
 
-/// Values for parameters, `num_warps` and `num_stages`: `{"BLOCK"_a = 2048, "num_warps"_a = 8}`.
+/// Values for parameters, `num_warps`, `num_stages` and `num_copy_warps`: `{"BLOCK"_a = 2048, "num_warps"_a = 8}`.
 struct Config {
   struct Entry {
     std::string name;

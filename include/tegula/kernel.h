@@ -74,8 +74,8 @@ class Kernel {
   explicit constexpr Kernel(const Kernel& (*make)()) : make_(make) {}
 
   /// `kernel[grid](arguments...)` launches. Arguments go by position or by name, and the names `num_warps`,
-  /// `num_stages`, `debug`, `stream` and `device` set options. A single `std::vector<NamedArgument>` stands for all of
-  /// them. It gives the chosen one of the kernel's configs, whose values apply wherever the call gives none.
+  /// `num_stages`, `num_copy_warps`, `debug`, `stream` and `device` set options. One `std::vector<NamedArgument>` may
+  /// stand for them all. It gives the chosen one of the kernel's configs, whose values apply where the call gives none.
   [[nodiscard]] auto operator[](Grid grid) const {
     const auto constant = [grid](const Arguments&) { return grid; };
     return Launcher<decltype(constant)>(*this, constant);

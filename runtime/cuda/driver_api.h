@@ -26,6 +26,14 @@ enum class DeviceAttribute { multiprocessors = 16, l2_bytes = 38, major = 75, mi
 enum class PointerAttribute { device = 9 };
 enum class CaptureMode { global, thread_local_, relaxed };
 enum class KernelAttribute { max_dynamic_shared_bytes = 8 };
+enum class MapElement { uint8 = 0 };
+enum class MapSwizzle { bytes32 = 1, bytes64, bytes128 };
+enum class MapPromotion { bytes128 = 2 };
+
+/// What the tensor memory accelerator is told of a box.
+struct alignas(64) EncodedMap {
+  std::uint64_t words[16];
+};
 
 /// X(name, parameters...). Each returns a Status.
 #define TEGULA_DRIVER_FUNCTIONS(X)                                                                              \
@@ -63,6 +71,9 @@ enum class KernelAttribute { max_dynamic_shared_bytes = 8 };
   X(cuLibraryGetKernel, KernelHandle* kernel, LibraryHandle library, const char* name)                          \
   X(cuKernelGetFunction, void** function, KernelHandle kernel)                                                  \
   X(cuKernelSetAttribute, KernelAttribute attribute, int value, KernelHandle kernel, int device)                \
+  X(cuTensorMapEncodeTiled, EncodedMap* map, MapElement element, unsigned rank, Address base,                   \
+    const std::uint64_t* shape, const std::uint64_t* strides, const unsigned* box, const unsigned* steps,       \
+    int interleave, MapSwizzle swizzle, MapPromotion promotion, int fill)                                       \
   X(cuLaunchKernel, KernelHandle kernel, unsigned grid_x, unsigned grid_y, unsigned grid_z, unsigned threads_x, \
     unsigned threads_y, unsigned threads_z, unsigned shared_bytes, StreamHandle stream, void** parameters,      \
     void** extra)

@@ -1,6 +1,9 @@
 #pragma once
 
 #include <string>
+#include <vector>
+
+#include "codegen/layout/tensor_map.h"
 
 namespace tegula::cuda {
 
@@ -11,6 +14,8 @@ struct LaunchPlan {
   unsigned shared_bytes = 0;
   /// Whether it takes grids past the driver's limits. See codegen/passes/slice_grid.h.
   bool sliced = false;
+  /// If there are any, its last parameter is an array of them.
+  std::vector<codegen::TensorMap> maps{};
 };
 
 }  // namespace tegula::cuda

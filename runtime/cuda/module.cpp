@@ -1,5 +1,8 @@
 #include "runtime/cuda/module.h"
 
+#include <algorithm>
+#include <array>
+
 #include "dsl/support/format.h"
 #include "runtime/parameters.h"
 
@@ -7,7 +10,26 @@ namespace tegula::cuda {
 namespace {
 
 constexpr std::int64_t max_slice = 65535;
+constexpr unsigned usual_maps = 8;
 constexpr unsigned default_shared_bytes = 48 << 10;
+
+/// A kernel does without the map if it cannot hold the stride.
+EncodedMap encode(const codegen::TensorMap& map, ir::ArrayRef<ir::Cell> parameters) {
+  using codegen::TensorMap;
+  auto stride = static_cast<std::uint64_t>(map.stride.factor);
+  for (const unsigned parameter : map.stride.parameters) stride *= parameters[parameter];
+  constexpr std::uint64_t places = TensorMap::far_step / TensorMap::near_step;
+  const unsigned box[] = {static_cast<unsigned>(map.row_bytes), static_cast<unsigned>(map.rows), 1, 1};
+  const unsigned steps[] = {1, 1, 1, 1};
+  const std::uint64_t shape[] = {box[0], box[1], places, places};
+  const std::uint64_t strides[] = {stride & TensorMap::stride_bits, TensorMap::near_step, TensorMap::far_step};
+  const auto swizzle = static_cast<MapSwizzle>(ir::log2(map.row_bytes / 16));
+  EncodedMap encoded{};
+  check(driver().cuTensorMapEncodeTiled(&encoded, MapElement::uint8, std::size(box), TensorMap::base, shape, strides,
+                                        box, steps, 0, swizzle, MapPromotion::bytes128, 0),
+        "describing a box of memory");
+  return encoded;
+}
 
 }  // namespace
 
@@ -30,13 +52,16 @@ void Module::load(int device) {
 
 void Module::launch(Grid grid, ir::ArrayRef<ir::Cell> parameters, StreamHandle stream) const {
   // The driver reads each parameter's own size from its address, which on a little-endian host is the cell's low end.
-  ir::SmallVector<const void*, usual_parameters + 4> addresses;
-  addresses.resize_for_overwrite(parameters.size() + 4);
+  ir::SmallVector<const void*, usual_parameters + 5> addresses;
+  addresses.resize_for_overwrite(parameters.size() + 5);
   const void** address = addresses.data();
   for (const ir::Cell& cell : parameters) *address++ = &cell;
   std::int64_t y = 0;
   std::int64_t z = 0;
-  for (const std::int64_t* place : {&y, &z, &grid.y, &grid.z}) *address++ = place;  // which only a sliced kernel has
+  if (plan_.sliced) address = std::ranges::copy(std::array{&y, &z, &grid.y, &grid.z}, address).out;
+  ir::SmallVector<EncodedMap, usual_maps> maps;
+  for (const codegen::TensorMap& map : plan_.maps) maps.push_back(encode(map, parameters));
+  *address = maps.data();
 
   for (; z < grid.z; z += max_slice) {
     for (y = 0; y < grid.y; y += max_slice) {

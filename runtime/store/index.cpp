@@ -16,8 +16,9 @@ namespace {
 using codegen::Specialization;
 using Json = nlohmann::json;
 
-/// Raise it for a plan that an older release would launch wrongly by ignoring its new fields.
-constexpr unsigned plan_version = 1;
+/// Raise it for a plan that an older release would launch wrongly by ignoring its new fields. Version 2 has tensor
+/// maps, and a plan with none is written as version 1.
+constexpr unsigned plan_version = 2;
 constexpr unsigned max_threads = 1024, max_shared_bytes = 1 << 24;
 
 constexpr std::pair<Specialization, const char*> assumption_words[] = {
@@ -42,11 +43,18 @@ Json write(Specialization assumption) {
 }
 
 Json write(const cuda::LaunchPlan& plan) {
-  return {{"version", plan_version},
-          {"symbol", write_text(plan.symbol)},
-          {"threads", plan.threads},
-          {"shared_bytes", plan.shared_bytes},
-          {"sliced", plan.sliced}};
+  Json json = {{"version", plan.maps.empty() ? 1 : plan_version},
+               {"symbol", write_text(plan.symbol)},
+               {"threads", plan.threads},
+               {"shared_bytes", plan.shared_bytes},
+               {"sliced", plan.sliced}};
+  for (const codegen::TensorMap& map : plan.maps) {
+    json["maps"].push_back({{"row_bytes", map.row_bytes},
+                            {"rows", map.rows},
+                            {"factor", map.stride.factor},
+                            {"parameters", map.stride.parameters}});
+  }
+  return json;
 }
 
 Json write(const StoredVariant& variant, std::string& data) {
@@ -129,6 +137,18 @@ Specialization read_assumption(const Json& json) {
   return found->first;
 }
 
+codegen::TensorMap read_map(const Json& json) {
+  codegen::TensorMap map{read_number(json, "row_bytes", 32, 128),
+                         read_number(json, "rows", 1, codegen::TensorMap::max_rows),
+                         {read_number<std::int64_t>(json, "factor", 0, INT64_MAX)}};
+  require(std::has_single_bit(static_cast<unsigned>(map.row_bytes)), "row_bytes");
+  for (const Json& place : read(json, "parameters", &Json::is_array)) {
+    require(place.is_number_unsigned() && place <= UINT_MAX, "parameters");
+    map.stride.parameters.push_back(place.get<unsigned>());
+  }
+  return map;
+}
+
 cuda::LaunchPlan read_plan(const Json& json, const std::string& kernel) {
   if (const unsigned version = read_number(json, "version", 1u, UINT_MAX); version > plan_version) {
     fail("it has a launch plan of version {} for {}, and this release reads up to {}: it needs a newer Tegula", version,
@@ -137,6 +157,8 @@ cuda::LaunchPlan read_plan(const Json& json, const std::string& kernel) {
   cuda::LaunchPlan plan{read_text(json, "symbol"), read_number(json, "threads", 1u, max_threads),
                         read_number(json, "shared_bytes", 0u, max_shared_bytes), read_flag(json, "sliced")};
   require(!plan.symbol.empty() && !llvm::is_contained(plan.symbol, '\0'), "symbol");
+  if (!json.contains("maps")) return plan;
+  for (const Json& map : read(json, "maps", &Json::is_array)) plan.maps.push_back(read_map(map));
   return plan;
 }
 
@@ -147,6 +169,10 @@ StoredVariant read_variant(const Json& json, Data& data) {
   variant.plan = read_plan(read(json, "plan", &Json::is_object), variant.kernel);
   for (const Json& word : read(json, "assumptions", &Json::is_array)) {
     variant.assumptions.push_back(read_assumption(word));
+  }
+  for (const codegen::TensorMap& map : variant.plan.maps) {
+    require(llvm::all_of(map.stride.parameters, [&](unsigned place) { return place < variant.assumptions.size(); }),
+            "parameters");
   }
   variant.cubin = data.take(json, "cubin");
   variant.source = data.take(json, "source");

@@ -30,6 +30,18 @@ TEST(Layouts, ALargeConversionGoesInParts) {
   EXPECT_LE(lowered([](auto p, auto q, auto) { transpose(256, p, q); }).shared_bytes, 64 << 10);
 }
 
+TEST(Divisions, ByWhatALoopDoesNotChangeBecomeProducts) {
+  const auto products = [](bool changes) {
+    const auto body = [&](const Tensor& p, const Tensor&, const Tensor& n) {
+      const Tensor fixed = n.to(uint32);
+      for (auto i : tl::range(n)) tl::store(p + i, tl::load(p + i) % (changes ? fixed + i.to(uint32) : fixed));
+    };
+    return count(lowered(body, uint32), Opcode::umulhi);
+  };
+  EXPECT_EQ(products(false), 1);
+  EXPECT_EQ(products(true), 0);
+}
+
 /// The widths of the operations with this opcode.
 std::vector<int> widths(const codegen::Lowered& code, Opcode opcode) {
   std::vector<int> found;

@@ -9,8 +9,8 @@ tegula_add_device_test(dsl
 target_link_libraries(dsl_test PRIVATE tegula_test_probe)
 
 tegula_add_device_test(dot
-  matrices.cpp dot_agreement_test.cpp dot_chains_test.cpp dot_control_test.cpp dot_rearranging_test.cpp dot_test.cpp
-  matmul_test.cpp pipelining_test.cpp)
+  matrices.cpp boxes_test.cpp copiers_test.cpp dot_agreement_test.cpp dot_chains_test.cpp dot_control_test.cpp
+  dot_rearranging_test.cpp dot_test.cpp matmul_test.cpp pipelining_test.cpp)
 target_link_libraries(dot_test PRIVATE tegula_test_probe)
 
 # TEGULA_DOT makes one GPU take the paths of older ones.

@@ -156,11 +156,11 @@ TL_KERNEL(improvised_dot, Tensor data, Tensor out, Tensor sixteen, Tensor trips,
 }
 
 /// As integers, since the sign of a zero depends on the order of a sum.
-std::vector<int> run_on(Device device, const Array& data, int seed) {
+std::vector<int> run_on(Device device, const Array& data, int seed, int copy_warps = 0) {
   const Plan plan(seed);
   const Array out = Array::zeros(int32, {std::int64_t{2} * most_elements}, device);
   improvised_dot[1](Array(data, device), out, 16, plan.trips, seed, "num_warps"_a = plan.warps,
-                    "num_stages"_a = plan.stages);
+                    "num_stages"_a = plan.stages, "num_copy_warps"_a = copy_warps);
   return out.to_vector<int>();
 }
 
@@ -175,11 +175,13 @@ TEST(DotAgreement, RandomKernelsGiveTheInterpretersResults) {
                                     << " warps, " << plan.stages << " stages, " << plan.trips << " trips");
     const Array& operands = data[seed % data.size()];
     const std::vector<int> expected = run_on(Device::cpu(), operands, seed);
-    std::vector<int> actual = expected;
-    EXPECT_NO_THROW(actual = run_on(Device::automatic(), operands, seed));
-    const auto [seen, wanted] = std::ranges::mismatch(actual, expected);
-    EXPECT_TRUE(seen == actual.end()) << "element " << seen - actual.begin() << " is " << *seen << " and not "
-                                      << *wanted;
+    for (const int copy_warps : {0, seed % 3 == 0 ? 8 : 4}) {
+      std::vector<int> actual = expected;
+      EXPECT_NO_THROW(actual = run_on(Device::automatic(), operands, seed, copy_warps));
+      const auto [seen, wanted] = std::ranges::mismatch(actual, expected);
+      EXPECT_TRUE(seen == actual.end()) << "with " << copy_warps << " copy warps, element " << seen - actual.begin()
+                                        << " is " << *seen << " and not " << *wanted;
+    }
   }
 }
 

@@ -163,5 +163,26 @@ TEST(IntegerRules, AProductWrapsBeforeItIsWidenedOrCompared) {
   });
 }
 
+TEST(DivisionInALoop, IsExactForEveryUnsignedDivisor) {
+  const std::vector<Value> values = {1,     2,     3,     6,          7,          255,        641,        45007,
+                                     65535, 65536, 65537, 2147483647, 2147483648, 2147483649, 4294967294, 4294967295};
+  const auto count = static_cast<int>(values.size());
+  const auto table = [&](Wide (*function)(Wide, Wide)) {
+    return generate(uint32, {count, count}, [&](int i) {
+      return static_cast<Value>(function(static_cast<Wide>(values[i % count]), static_cast<Wide>(values[i / count])));
+    });
+  };
+  run({.grid = count}, [&] {
+    const Tensor all = input({uint32, values}), divisor = tl::load(all + tl::program_id(0));
+    const Tensor quotients = output(table([](Wide n, Wide d) { return n / d; })) + tl::program_id(0) * count;
+    const Tensor rests = output(table([](Wide n, Wide d) { return n % d; })) + tl::program_id(0) * count;
+    for (auto first : tl::range(0, count, 4)) {
+      const Tensor at = first + tl::arange(0, 4), numbers = tl::load(all + at);
+      tl::store(quotients + at, numbers / divisor);
+      tl::store(rests + at, numbers % divisor);
+    }
+  });
+}
+
 }  // namespace
 }  // namespace tegula::test

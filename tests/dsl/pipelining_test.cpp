@@ -1,15 +1,11 @@
 // A loop whose loads run ahead of its dots gives what the plain loop gives, and reads nothing that it would not.
 #include <numeric>
 
-#include "tests/dsl/matrices.h"
-#include "tests/dsl/probe.h"
+#include "tests/dsl/tile_stacks.h"
 #include "tests/support/backend.h"
 
 namespace tegula::test {
 namespace {
-
-constexpr int rows = 64, columns = 32, depth = 32, tiles = 7;
-constexpr int a_size = rows * depth, b_size = depth * columns, sums_size = rows * columns;
 
 /// The numbers from `first` on, up to but not including `last`.
 std::vector<int> steps(int first, int last) {
@@ -18,44 +14,15 @@ std::vector<int> steps(int first, int last) {
   return all;
 }
 
-/// A value that the compiler cannot know, which may differ between programs.
-Tensor for_each_program(const std::vector<Value>& values) {
-  return tl::load(input({int32, values}) + tl::program_id(0));
-}
-
-/// Two stacks of tiles. A load that runs past either end of one is a fault.
-class Pipelining : public testing::Test {
+class Pipelining : public TileStacks {
  protected:
   Tensor first_a() const { return input(a) + offsets({rows, depth}); }
   Tensor first_b() const { return input(b) + offsets({depth, columns}); }
-  static Tensor no_sums() { return tl::zeros({rows, columns}, float32); }
-
-  /// A function from i to the product of the two tiles there.
-  auto tile_product() const {
-    return [a_at = first_a(), b_at = first_b()](const Tensor& i) {
-      return tl::dot(tl::load(a_at + i * a_size), tl::load(b_at + i * b_size));
-    };
-  }
-
-  Block sum_of(const std::vector<int>& chosen) const {
-    Block sums = filled(float32, {rows, columns}, 0);
-    for (const int i : chosen) sums = sums + layer(products, i);
-    return sums;
-  }
-
-  static void expect_of_programs(const Tensor& sums, const std::vector<Block>& expected,
-                                 Location at = Location::current()) {
-    tl::store(output(stacked(expected), at) + tl::program_id(0) * sums_size + offsets({rows, columns}), sums);
-  }
 
   static void expect_loads_ran_ahead() {
     if (backend() != Backend::emulator || allowed_instructions() == Instructions::fma) return;
     EXPECT_GT(emulator().counters().async_copies, 0);
   }
-
-  const Block a = small(float16, {tiles, rows, depth}, 1);
-  const Block b = small(float16, {tiles, depth, columns}, 2);
-  const Block products = product(a, b);
 };
 
 TEST_F(Pipelining, ALoopMayBeShorterThanItsStages) {

@@ -77,7 +77,8 @@ void run(const RunOptions& options, const Body& body) {
 
   Probe state{.wanted{}, .pointers{}, .has_memory = true};
   const Kernel kernel = kernel_of(state, body);
-  kernel[options.grid](arrays, "num_warps"_a = options.warps, "num_stages"_a = options.stages);
+  kernel[options.grid](arrays, "num_warps"_a = options.warps, "num_stages"_a = options.stages,
+                       "num_copy_warps"_a = options.copy_warps);
 
   for (std::size_t i = 0; i < wanted.size(); ++i) {
     const auto result = holds(arrays[i], wanted[i].after, wanted[i].tolerance);

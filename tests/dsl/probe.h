@@ -34,6 +34,7 @@ struct RunOptions {
   Grid grid = 1;
   int warps = 4;
   int stages = 3;
+  std::optional<int> copy_warps{};
 };
 
 /// Launches the body on the default device and checks what it expects. The body is traced twice.

@@ -45,7 +45,8 @@ INSTANTIATE_TEST_SUITE_P(, Reductions,
                                          Tile{uint64, {64}, 8}, Tile{int8, {8, 256}, 8}, Tile{uint8, {128, 2}, 2},
                                          Tile{float16, {32, 32}, 4}, Tile{bfloat16, {1, 16}, 1},
                                          Tile{int64, {16, 64}, 16}, Tile{float64, {64, 8}, 1}, Tile{int1, {2, 128}, 16},
-                                         Tile{int16, {4, 16, 8}, 2}),
+                                         Tile{int16, {4, 16, 8}, 2}, Tile{float32, {16, 1024}, 16},
+                                         Tile{float16, {8, 32, 16}, 8}),
                          testing::PrintToStringParamName());
 
 TEST_P(Reductions, RunAlongEachAxisAndAllOfThem) {

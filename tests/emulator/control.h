@@ -48,6 +48,8 @@ struct Counters {
   std::int64_t wgmmas;
   /// By one thread from global to shared memory.
   std::int64_t async_copies;
+  /// By the tensor memory accelerator, in either direction.
+  std::int64_t boxes;
   LaunchRecord last_launch;
 };
 

@@ -41,16 +41,11 @@ Tile decode(Bits descriptor, std::int64_t width) {
 
 }  // namespace
 
-void read_operand(Bits descriptor, bool is_transposed, int first_line, std::span<Line> lines, SharedMemory& memory,
-                  InFlight<std::int64_t>& reads) {
+void read_operand(Bits descriptor, bool is_transposed, int first_line, std::span<Line> lines,
+                  const std::function<const unsigned char*(std::int64_t)>& read) {
   const std::int64_t count = std::ssize(lines);
   const Tile tile = decode(descriptor, is_transposed ? 2 * count : depth_bytes);
-  const auto read_chunk = [&](std::int64_t row, std::int64_t byte) {
-    const std::int64_t offset = tile.offset_of(row, byte);
-    memory.start_product_read(offset);
-    reads.start(offset);
-    return memory.data() + offset;
-  };
+  const auto read_chunk = [&](std::int64_t row, std::int64_t byte) { return read(tile.offset_of(row, byte)); };
   if (!is_transposed) {
     for (std::int64_t i = 0; i < count; ++i) {
       for (const int byte : {0, chunk_bytes})

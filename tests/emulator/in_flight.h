@@ -3,8 +3,9 @@
 
 #include <cstdint>
 #include <deque>
+#include <vector>
 
-#include "tests/emulator/device/machine.h"
+#include "tests/emulator/shared_memory.h"
 
 namespace tegula::emulator {
 
@@ -41,6 +42,25 @@ struct Copy {
   const void* source;
   int bytes;
   Site site;
+};
+
+/// A chunk of a box on its way to global memory.
+struct Store {
+  std::int64_t offset;
+  void* target;
+  Site site;
+};
+
+/// An mbarrier, at which one lane arrives for each warp.
+struct Signal {
+  int warps = 0;
+  /// Of the phase that is not yet complete.
+  bool parity = false;
+  Meeting meeting{};
+  /// They land when it is.
+  std::vector<Copy> copies{};
+  /// What the last phase showed.
+  Knowledge known{};
 };
 
 /// A warp's part in the wgmmas of its group of four.

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "runtime/cpu/libdevice.h"
+#include "tests/emulator/copiers.h"
 #include "tests/emulator/failure.h"
 #include "tests/emulator/numbers.h"
 #include "tests/emulator/program.h"
@@ -42,7 +43,11 @@ Bits atomic(Space space, const char* operation, void* address, int bytes, Bits v
   return old;
 }
 
-void barrier(int threads, const void* call, Site at) {
+void barrier(int threads, int name, const void* call, Site at) {
+  if (name != 0) {
+    program->running().barrier = {name, threads};
+    return wait(Wait::named_barrier, call, at);
+  }
   checked(at, [&] {
     if (threads == warp_size || threads == program->threads()) return;
     throw Failure(Code::launch_failed, "a barrier for ", threads, " threads in a program of ", program->threads());
@@ -50,10 +55,10 @@ void barrier(int threads, const void* call, Site at) {
   wait(threads == warp_size ? Wait::warp_barrier : Wait::program_barrier, call, at);
 }
 
-bool any_thread(bool flag, int threads, const void* call, Site at) {
+bool any_thread(bool flag, int threads, int name, const void* call, Site at) {
   const unsigned turn = program->running().votes_cast++ % 2;
   program->running().votes[turn] = flag;
-  barrier(threads, call, at);
+  barrier(threads, name, call, at);
   bool is_set = false;
   for (int warp = 0; warp < threads / warp_size; ++warp) {
     for (const Thread& lane : program->lanes_of(warp)) is_set |= lane.votes[turn];
@@ -94,6 +99,7 @@ constexpr Machine machine{
     .undefined_behavior = undefined_behavior,
     .stop = stop,
     .tensor_cores = &tensor_cores,
+    .copiers = &copiers,
 };
 
 void run_thread() {

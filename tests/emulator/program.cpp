@@ -1,6 +1,7 @@
 #include "tests/emulator/program.h"
 
 #include <algorithm>
+#include <bit>
 #include <numeric>
 #include <utility>
 
@@ -16,6 +17,7 @@ std::string describe(const Thread& thread) {
   if (thread.wait == Wait::exited) return concat("thread ", thread.id, " has exited");
   const char* what = thread.wait == Wait::shuffle            ? "shuffle"
                      : thread.wait == Wait::warp_instruction ? "warp's instruction"
+                     : thread.wait == Wait::signal           ? "signal"
                                                              : "barrier";
   return concat("thread ", thread.id, " waits at a ", what, " (", thread.site.file, ":", thread.site.line, ")");
 }
@@ -45,6 +47,7 @@ void Program::start(Index3 index, void (*task)()) {
   index_ = index;
   begun_ = false;
   shared_memory_.clear();
+  signals.clear();
   for (Thread& thread : threads_) thread.fiber->assign(task);
   for (Products& products : products_) products.begun = false;
   release_warps();
@@ -57,8 +60,14 @@ void Program::run(Random& random) {
     if (!keep_warp) std::swap(runnable_warps_.back(), runnable_warps_[random() % runnable_warps_.size()]);
     if (!run_warp(runnable_warps_.back(), random)) return;
     keep_warp = false;
+    const int warp = runnable_warps_.back();
     runnable_warps_.pop_back();
+    if (lanes_of(warp)[0].wait == Wait::named_barrier) reach_named_barrier(warp);
     if (!runnable_warps_.empty()) continue;
+    const auto stuck = std::ranges::find_if(threads_, [](const Thread& thread) {
+      return thread.wait == Wait::signal || thread.wait == Wait::named_barrier;
+    });
+    if (stuck != threads_.end()) throw Failure(Code::launch_failed, to_string(*this), " hangs: ", describe(*stuck));
     check_warp_groups();
     if (common_wait(threads_, *this) == Wait::program_barrier) {
       ++counters_.barriers;
@@ -66,6 +75,33 @@ void Program::run(Random& random) {
       release_warps();
     }
   }
+}
+
+void Program::reach_named_barrier(int warp) {
+  const auto [name, count] = lanes_of(warp)[0].barrier;
+  Meeting& meeting = meetings_[name];
+  shared_memory_.attend(meeting, warp);
+  if (std::popcount(meeting.warps) * warp_size < count) return;
+  ++counters_.barriers;
+  // Warps of one kind, which are the first, must all be at one call.
+  if (count < threads()) common_wait(std::span(threads_).first(count), *this);
+  const std::uint32_t warps = meeting.warps;
+  const Knowledge known = shared_memory_.close(meeting);
+  for (std::uint32_t left = warps; left != 0; left &= left - 1) {
+    shared_memory_.learn(std::countr_zero(left), known);
+    release_warp(std::countr_zero(left));
+  }
+}
+
+void Program::wake_signalled() {
+  for (int warp = 0; warp < threads() / warp_size; ++warp) {
+    if (lanes_of(warp)[0].wait == Wait::signal) release_warp(warp);
+  }
+}
+
+void Program::release_warp(int warp) {
+  release(lanes_of(warp));
+  runnable_warps_.insert(runnable_warps_.begin(), warp);
 }
 
 void Program::wait(Wait wait, const void* call, Site site) {

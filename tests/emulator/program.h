@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <exception>
+#include <map>
 #include <random>
 #include <span>
 #include <string>
@@ -22,7 +23,7 @@ using Index3 = std::array<unsigned, 3>;
 inline constexpr int warps_per_group = 4;
 
 /// Why a thread is not running.
-enum class Wait { turn, shuffle, warp_instruction, warp_barrier, program_barrier, exited };
+enum class Wait { turn, shuffle, warp_instruction, warp_barrier, program_barrier, named_barrier, signal, exited };
 
 struct Thread {
   Fiber* fiber = nullptr;
@@ -34,12 +35,15 @@ struct Thread {
   /// In a shuffle, what it offers and then what it gets.
   Bits value = 0;
   unsigned source_lane = 0;
+  /// At a named barrier, its name and its threads.
+  std::pair<int, int> barrier{};
   /// What it has said at the last two barriers that count votes, by turns.
   std::array<bool, 2> votes{};
   unsigned votes_cast = 0;
   /// Its part in an instruction of its warp, until that is done.
   const Fragments* fragments = nullptr;
   InFlight<Copy> copies{};
+  std::vector<Store> stores{};
 };
 
 /// One block of threads. A thread runs alone until it needs the others, a warp until it needs the other warps, and a
@@ -66,13 +70,20 @@ class Program {
   void wait(Wait wait, const void* call = nullptr, Site site = {});
   /// Makes `run` throw.
   void abandon(std::exception_ptr failure);
+  /// Lets the warps that wait for signals look again.
+  void wake_signalled();
+
+  /// By offset in shared memory.
+  std::map<std::int64_t, Signal> signals;
 
  private:
-  /// Whether the warp reached the program's barrier or its end, rather than giving way.
+  /// Whether the warp must wait for other warps or has ended, rather than giving way.
   bool run_warp(int warp, Random& random);
   void run_lanes(std::span<Thread> lanes, Random& random);
   void exchange(std::span<Thread> lanes);
   void release_warps();
+  void release_warp(int warp);
+  void reach_named_barrier(int warp);
   void check_warp_groups() const;
 
   std::vector<Thread> threads_;
@@ -81,6 +92,7 @@ class Program {
   Counters& counters_;
   Index3 index_{};
   bool begun_ = false;
+  std::map<int, Meeting> meetings_;  // by the name of their barrier
   std::vector<int> runnable_warps_;  // the last one runs next
   Thread* running_ = nullptr;
   std::exception_ptr failure_;

@@ -45,7 +45,8 @@ std::vector<int> supported_architectures() {
 
 /// Whether the architecture has the instructions that the source was emitted with.
 bool can_run(const std::string& source, int architecture) {
-  if (contains(source, "wgmma.") || contains(source, "fence.proxy.async")) return architecture == 90;
+  if (contains(source, "wgmma.") || contains(source, "fence.proxy.async") || contains(source, "mbarrier."))
+    return architecture == 90;
   if (contains(source, "TL_ADD_VECTOR")) return architecture >= 90;
   if (contains(source, ".row.col.f32.e")) return architecture >= 89;
   return architecture >= 80 || !(contains(source, "mma.sync") || contains(source, "cp.async"));

@@ -2,11 +2,13 @@
 #pragma once
 
 #include <cstdint>
+#include <cstring>
 #include <exception>
 #include <utility>
 
 #include "tests/emulator/failure.h"
 #include "tests/emulator/launch.h"
+#include "tests/emulator/products.h"
 #include "tests/emulator/program.h"
 
 namespace tegula::emulator {
@@ -48,6 +50,27 @@ inline void check_alignment(const void* address, int bytes, const char* space) {
 inline std::int64_t shared_offset(const void* address, int bytes) {
   check_alignment(address, bytes, "shared");
   return static_cast<const unsigned char*>(address) - program->shared_memory().data();
+}
+
+/// Waits for the whole warp. The first lane to go on then does the instruction, once, with every lane's fragments.
+template <class F>
+void as_a_warp(const Fragments& mine, Caller caller, F instruction) {
+  Thread& thread = program->running();
+  thread.fragments = &mine;
+  wait(Wait::warp_instruction, caller.call, caller.at);
+  if (!thread.fragments) return;
+  Lanes lanes;
+  for (Thread& lane : program->lanes_of(thread.id / warp_size)) {
+    lanes[lane.id % warp_size] = *std::exchange(lane.fragments, nullptr);
+  }
+  checked(caller.at, [&] { instruction(lanes); });
+}
+
+inline void land(const Copy& copy) {
+  SharedMemory& memory = program->shared_memory();
+  memory.land_copy(copy.offset, copy.bytes);
+  if (!copy.source || std::memcmp(copy.source, memory.data() + copy.offset, copy.bytes) == 0) return;
+  checked(copy.site, [] { throw Failure(Code::launch_failed, "a copy's source changed while it was in flight"); });
 }
 
 void check_global(const void* address, int bytes, Access access, Site at);

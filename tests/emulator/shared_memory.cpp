@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
+#include <utility>
 
 #include "tests/emulator/failure.h"
 #include "tests/emulator/global_memory.h"
@@ -12,10 +13,14 @@ namespace {
 
 using Spread = Actor::Spread;
 
-/// Only the program's barrier orders a tensor core's reads with the threads' accesses.
-constexpr Actor tensor_core{.thread = -1, .spread = Spread::program};
+/// Only a barrier or a signal orders a tensor core's reads with the threads' accesses.
+Actor tensor_core(int thread) { return {static_cast<std::int16_t>(thread), Spread::program, true}; }
 
 bool share_a_warp(Actor a, Actor b) { return a.thread / warp_size == b.thread / warp_size; }
+
+void merge(Knowledge& into, const Knowledge& other) {
+  std::ranges::transform(into, other, into.begin(), std::ranges::max);
+}
 
 bool may_race(Access access) {
   return access == Access::atomic || access == Access::volatile_load || access == Access::volatile_store;
@@ -71,8 +76,8 @@ void SharedMemory::land_copy(std::int64_t offset, int bytes) {
   }
 }
 
-void SharedMemory::start_product_read(std::int64_t offset) {
-  check(offset, chunk_bytes, Access::load, tensor_core);
+void SharedMemory::start_product_read(std::int64_t offset, int thread) {
+  check(offset, chunk_bytes, Access::load, tensor_core(thread));
   Chunk& chunk = chunks_[offset / chunk_bytes];
   for (const History& history : chunk.parts) {
     const Touch& store = history.store;
@@ -84,16 +89,34 @@ void SharedMemory::start_product_read(std::int64_t offset) {
   ++chunk.product_reads;
 }
 
-void SharedMemory::finish_product_read(std::int64_t offset) {
+void SharedMemory::finish_product_read(std::int64_t offset, int thread) {
   Chunk& chunk = chunks_[offset / chunk_bytes];
   --chunk.product_reads;
-  for (History& history : chunk.parts) history.load = {now_, tensor_core};
+  for (History& history : chunk.parts) record(history.load, tensor_core(thread));
 }
 
 void SharedMemory::pass_program_barrier() {
   program_barrier_ = ++now_;
   published_before_barrier_ = published_;
 }
+
+void SharedMemory::attend(Meeting& meeting, int warp) {
+  meeting.warps |= 1U << warp;
+  merge(meeting.known, known_[warp]);
+  const int first = warp * warp_size;
+  std::copy_n(&published_[first], warp_size, &published_before_barrier_[first]);
+}
+
+// A warp that goes on from a signal counts as having waited for the rest. But some warp is last, and that one is
+// caught.
+Knowledge SharedMemory::close(Meeting& meeting) {
+  ++now_;
+  for (std::uint32_t warps = meeting.warps; warps != 0; warps &= warps - 1)
+    meeting.known[std::countr_zero(warps)] = now_;
+  return std::exchange(meeting, {}).known;
+}
+
+void SharedMemory::learn(int warp, const Knowledge& known) { merge(known_[warp], known); }
 
 SharedMemory::Chunk& SharedMemory::chunk_at(std::int64_t offset, int bytes) {
   if (offset < 0 || offset + bytes > bytes_) {
@@ -124,7 +147,7 @@ void SharedMemory::refuse_hazards(const History& history, std::int64_t byte, Acc
   const auto refuse_race = [&](Touch earlier, const char* kind) {
     if (happens_before(earlier, actor)) return;
     const int thread = earlier.actor.thread;
-    if (thread == tensor_core.thread) fail_race(byte, "no barrier follows the await of a wgmma that read it");
+    if (earlier.actor.is_tensor_core) fail_race(byte, "no barrier follows the await of a wgmma that read it");
     fail_race(byte, "no barrier follows ", kind, " by ",
               thread == actor.thread ? "another thread" : concat("thread ", thread));
   };
@@ -136,6 +159,10 @@ void SharedMemory::refuse_hazards(const History& history, std::int64_t byte, Acc
 
 bool SharedMemory::happens_before(Touch touch, Actor actor) const {
   if (touch.time < program_barrier_) return true;
+  std::uint32_t unknown = touch.warps;
+  while (unknown != 0 && touch.time < known_[actor.thread / warp_size][std::countr_zero(unknown)])
+    unknown &= unknown - 1;
+  if (unknown == 0) return true;
   const Spread spread = std::max(touch.actor.spread, actor.spread);
   if (spread == Spread::program || !share_a_warp(touch.actor, actor)) return false;
   if (touch.time < warp_barriers_[actor.thread / warp_size]) return true;
@@ -143,11 +170,13 @@ bool SharedMemory::happens_before(Touch touch, Actor actor) const {
 }
 
 void SharedMemory::record(Touch& touch, Actor actor) const {
+  std::uint32_t warps = 1U << actor.thread / warp_size;
   if (!happens_before(touch, actor)) {
+    warps |= touch.warps;
     const Spread apart = share_a_warp(touch.actor, actor) ? Spread::warp : Spread::program;
     actor.spread = std::max({actor.spread, touch.actor.spread, apart});
   }
-  touch = {now_, actor};
+  touch = {now_, actor, warps};
 }
 
 }  // namespace tegula::emulator

@@ -26,6 +26,18 @@ struct Actor {
 
   std::int16_t thread = 0;
   Spread spread = Spread::thread;
+  bool is_tensor_core = false;
+};
+
+/// Time counts barriers and publications. 0 is never.
+using Time = std::uint32_t;
+/// By warp, the time before which its accesses are known to have happened.
+using Knowledge = std::array<Time, max_threads / warp_size>;
+
+/// The warps that have reached a named barrier or given a signal, a bit each, and what they knew.
+struct Meeting {
+  std::uint32_t warps = 0;
+  Knowledge known{};
 };
 
 /// One program's shared memory. Each byte remembers who last loaded, stored and updated it, so a race is found
@@ -48,21 +60,24 @@ class SharedMemory {
   void land_copy(std::int64_t offset, int bytes);
 
   /// A wgmma's read of a chunk lasts too, and it sees an ordinary store only once its writer has published it.
-  void start_product_read(std::int64_t offset);
-  void finish_product_read(std::int64_t offset);
+  void start_product_read(std::int64_t offset, int thread);
+  void finish_product_read(std::int64_t offset, int thread);
   void publish(int thread) { published_[thread] = ++now_; }
 
   void pass_program_barrier();
   void pass_warp_barrier(int warp) { warp_barriers_[warp] = ++now_; }
 
- private:
-  /// Time counts barriers and publications. 0 is never.
-  using Time = std::uint32_t;
+  void attend(Meeting& meeting, int warp);
+  /// Gives what those who waited for it may `learn`, and makes it ready for the next.
+  Knowledge close(Meeting& meeting);
+  void learn(int warp, const Knowledge& known);
 
+ private:
   /// The accesses of one kind that no barrier separates: the last of them, and how far apart their threads are.
   struct Touch {
     Time time = 0;
     Actor actor;
+    std::uint32_t warps = 0;
   };
 
   enum class Source : std::uint8_t { thread, copy_in_flight, copy };
@@ -95,6 +110,7 @@ class SharedMemory {
   Time now_ = 1;
   Time program_barrier_ = 1;
   std::array<Time, max_threads / warp_size> warp_barriers_{};
+  std::array<Knowledge, max_threads / warp_size> known_{};
   std::array<Time, max_threads> published_{};
   std::array<Time, max_threads> published_before_barrier_{};
 };

@@ -11,20 +11,6 @@
 namespace tegula::emulator {
 namespace {
 
-/// Waits for the whole warp. The first lane to go on then does the instruction, once, with every lane's fragments.
-template <class F>
-void as_a_warp(const Fragments& mine, Caller caller, F instruction) {
-  Thread& thread = program->running();
-  thread.fragments = &mine;
-  wait(Wait::warp_instruction, caller.call, caller.at);
-  if (!thread.fragments) return;
-  Lanes lanes;
-  for (Thread& lane : program->lanes_of(thread.id / warp_size)) {
-    lanes[lane.id % warp_size] = *std::exchange(lane.fragments, nullptr);
-  }
-  checked(caller.at, [&] { instruction(lanes); });
-}
-
 Products& products() { return program->products_of(program->running().id / warp_size); }
 
 // The bytes move at once, since nothing may look at them until the copy is awaited.
@@ -39,14 +25,7 @@ void copy_async(void* to, const void* from, int bytes, bool mask, Site at) {
   mask ? std::memcpy(to, from, bytes) : std::memset(to, 0, bytes);
 }
 
-void await_copies(int pending) {
-  SharedMemory& memory = program->shared_memory();
-  program->running().copies.await(pending, [&](const Copy& copy) {
-    memory.land_copy(copy.offset, copy.bytes);
-    if (!copy.source || std::memcmp(copy.source, memory.data() + copy.offset, copy.bytes) == 0) return;
-    checked(copy.site, [] { throw Failure(Code::launch_failed, "a copy's source changed while it was in flight"); });
-  });
-}
+void await_copies(int pending) { program->running().copies.await(pending, land); }
 
 void load_matrices(void* values, const void* row, int count, bool transposed, Caller caller) {
   as_a_warp({.sums = values, .a = row}, caller, [&](const Lanes& lanes) {
@@ -117,13 +96,19 @@ void wgmma(const char* name, const char* immediates, int sums, const Fragments& 
     const std::span columns = std::span(storage).first(instruction.columns);
     std::array<Line, rows_per_warp> rows;
     SharedMemory& memory = program->shared_memory();
+    const int thread = program->running().id;
+    const auto read = [&](std::int64_t offset) {
+      memory.start_product_read(offset, thread);
+      products().reads.start(offset);
+      return memory.data() + offset;
+    };
     if (fragments.a) {
       gather_a(lanes, rows);
     } else {
-      const int first_row = program->running().id / warp_size % warps_per_group * rows_per_warp;
-      read_operand(fragments.a_descriptor, instruction.a_is_transposed, first_row, rows, memory, products().reads);
+      const int first_row = thread / warp_size % warps_per_group * rows_per_warp;
+      read_operand(fragments.a_descriptor, instruction.a_is_transposed, first_row, rows, read);
     }
-    read_operand(fragments.b_descriptor, instruction.b_is_transposed, 0, columns, memory, products().reads);
+    read_operand(fragments.b_descriptor, instruction.b_is_transposed, 0, columns, read);
     multiply(instruction, rows, columns, lanes);
   });
 }
@@ -139,7 +124,9 @@ void commit_products(Caller caller) {
 void await_products(int pending, Caller caller) {
   as_a_warp({}, caller, [&](const Lanes&) {
     products().begun = false;
-    products().reads.await(pending, [](std::int64_t offset) { program->shared_memory().finish_product_read(offset); });
+    products().reads.await(pending, [](std::int64_t offset) {
+      program->shared_memory().finish_product_read(offset, program->running().id);
+    });
   });
 }
 
@@ -164,6 +151,7 @@ void check_nothing_in_flight() {
     checked(at, [&] { throw Failure(Code::launch_failed, "this ", what, " is still in flight at the exit"); });
   };
   if (const auto& copies = program->running().copies; !copies.empty()) fail(copies.oldest().site, "copy");
+  if (const auto& stores = program->running().stores; !stores.empty()) fail(stores.front().site, "box");
   if (!products().reads.empty()) fail(products().last, "wgmma");
 }
 

@@ -55,6 +55,28 @@ TEST(Format, Version1IsRead) {
 
 TEST(Format, Version1IsWritten) { EXPECT_EQ(encode(decode(first_bundle)), first_bundle); }
 
+TEST(Format, APlanOfVersion2HasTensorMaps) {
+  const auto with_map = [](const std::string& map) {
+    std::string index = first_index;
+    index.insert(index.find("\"shared_bytes\""), "\"maps\":[" + map + "],");
+    return sealed(index.replace(index.find("\"version\":1"), 11, "\"version\":2"));
+  };
+  const std::string bundle = with_map(R"({"factor":2,"parameters":[0,2],"row_bytes":128,"rows":64})");
+  EXPECT_EQ(decode(bundle).variants.at(0).plan.maps, (std::vector<codegen::TensorMap>{{128, 64, {2, {0, 2}}}}));
+  EXPECT_EQ(encode(decode(bundle)), bundle);
+
+  const std::pair<const char*, const char*> faults[] = {
+      {R"({"factor":2,"parameters":[3],"row_bytes":128,"rows":64})", "parameters"},
+      {R"({"factor":2,"parameters":[-1],"row_bytes":128,"rows":64})", "parameters"},
+      {R"({"factor":2,"parameters":[],"row_bytes":96,"rows":64})", "row_bytes"},
+      {R"({"factor":2,"parameters":[],"row_bytes":128,"rows":257})", "rows"},
+      {R"({"parameters":[],"row_bytes":128,"rows":64})", "factor"},
+  };
+  for (const auto& fault : faults) {
+    EXPECT_TRUE(fails_with([&] { decode(with_map(fault.first)); }, {"damaged", fault.second})) << fault.first;
+  }
+}
+
 TEST(Format, TextsHoldAnyBytes) {
   std::string all;
   for (int byte = 0; byte < 256; ++byte) all += static_cast<char>(byte);

@@ -26,11 +26,11 @@ def turn(x, y, sums, N: tl.constexpr):
 
 @triton.autotune([triton.Config({"N": 64}, num_stages=4)], key=[])
 @triton.jit
-def product(a, b, c, steps, N: tl.constexpr):
+def product(a, b, c, steps, N: tl.constexpr, SPREAD: tl.constexpr = 1):
     at = tl.arange(0, N)[:, None] * N + tl.arange(0, N)
     sums = tl.zeros((N, N), tl.float32)
     for step in range(steps):
-        sums += tl.dot(tl.load(a + step * N * N + at), tl.load(b + step * N * N + at))
+        sums += tl.dot(tl.load(a + step * N * N + at), tl.load(b + step * N * N + at * SPREAD))
     tl.store(c + at, sums)
 )");
   }
@@ -109,7 +109,7 @@ TEST_F(Explain, SaysHowElementsTravel) {
 
 TEST_F(Explain, CountsADotsInstructionsAndStages) {
   const std::string report = product("");
-  EXPECT_THAT(report, HasSubstr("config: N=64, num_warps=4, num_stages=4\n"));
+  EXPECT_THAT(report, HasSubstr("config: N=64, SPREAD=1, num_warps=4, num_stages=4\n"));
   EXPECT_THAT(report, HasSubstr("shared memory: 65536 bytes\n"));  // 4 stages of two tiles of 64 x 64 x 2
   EXPECT_THAT(report, HasSubstr("from b: vector width 8 (16 bytes), the widest there is; pipelined over 4 stages"));
   EXPECT_THAT(report, HasSubstr("dot fp16[64, 64] by fp16[64, 64]: 4 x wgmma m64n64k16 a warp group"));
@@ -117,6 +117,17 @@ TEST_F(Explain, CountsADotsInstructionsAndStages) {
   EXPECT_THAT(product("--arch sm_80"), HasSubstr("32 x mma.sync m16n8k16 a warp"));
   EXPECT_THAT(product("--arch sm_75"), HasSubstr("2048 x fma a thread"));
   EXPECT_THAT(product("num_stages=1"), HasSubstr("; not pipelined\n"));
+}
+
+TEST_F(Explain, SaysWhatCopyWarpsDo) {
+  const std::string report = product("num_copy_warps=4");
+  EXPECT_THAT(report, HasSubstr("num_copy_warps=4\nthreads: 256, of which 128 only copy\n"));
+  EXPECT_THAT(report, HasSubstr("load by TMA where it can, in boxes of 64 rows of 128 bytes"));
+  EXPECT_THAT(product("num_copy_warps=4 SPREAD=2"),
+              HasSubstr("not known to be neighbours; run ahead by the copying warps"));
+  for (const char* other : {"sm_80", "sm_100"}) {
+    EXPECT_THAT(product(sformat("num_copy_warps=4 --arch {}", other)), HasSubstr("threads: 128\n"));
+  }
 }
 
 TEST_F(Explain, TakesRegistersAndSpillsFromTheCompiler) {

@@ -11,7 +11,8 @@ namespace tegula::tools {
 /// What `run`, `emit` and `explain` share. Gives the option for the grid.
 inline CLI::Option* add_kernel_options(CLI::App& command, KernelOptions& options) {
   command.add_option("FILE.py:KERNEL", options.kernel, "A @triton.jit function")->type_name("")->required();
-  command.add_option("NAME=VALUE", options.values, "A parameter, num_warps or num_stages")->type_name("");
+  command.add_option("NAME=VALUE", options.values, "A parameter, num_warps, num_stages or num_copy_warps")
+      ->type_name("");
   command.add_option("--in", options.in, "Safetensors, whose tensors bind by name; - is standard input")
       ->type_name("F");
   command.add_option("--global", options.globals, "Replace a global of the file")

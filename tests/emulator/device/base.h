@@ -5,6 +5,7 @@
 
 // NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming)
 #define __global__
+#define __grid_constant__
 #define __launch_bounds__(...)
 // NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)
 

@@ -67,6 +67,25 @@ struct TensorCores {
   void (*await_products)(int pending, Caller caller);
 };
 
+/// An instruction of the tensor memory accelerator.
+struct Box {
+  const void* map;
+  void* tile;
+  int bytes;
+  unsigned place[4];
+};
+
+/// The instructions of warps that only copy. A signal is an mbarrier.
+struct Copiers {
+  void (*init_signal)(void* signal, int warps, Site at);
+  void (*signal)(void* signal, bool wanted, Caller caller);
+  void (*signal_copies)(void* signal, Site at);
+  void (*await_signal)(void* signal, bool parity, Caller caller);
+  void (*load_box)(const Box& box, void* signal, Site at);
+  void (*store_box)(const Box& box, Site at);
+  void (*await_boxes)();
+};
+
 /// Each function acts for the thread that calls it. One that finds a fault fails the launch and never returns.
 struct Machine {
   unsigned (*thread_id)();
@@ -79,9 +98,9 @@ struct Machine {
   /// Does an operation that is named as in PTX, such as "min.s32", lets other threads run, and gives the old value.
   Bits (*atomic)(Space space, const char* operation, void* address, int bytes, Bits value, Bits expected, Site at);
 
-  /// `call` tells apart the calls that share a line.
-  void (*barrier)(int threads, const void* call, Site at);
-  bool (*any_thread)(bool flag, int threads, const void* call, Site at);
+  /// `call` tells apart the calls that share a line. A barrier whose name is 0 spans a warp or the program.
+  void (*barrier)(int threads, int name, const void* call, Site at);
+  bool (*any_thread)(bool flag, int threads, int name, const void* call, Site at);
   Bits (*shuffle)(Bits value, unsigned lane, const void* call, Site at);
 
   float (*widen)(unsigned short code, FloatFormat format);
@@ -96,6 +115,7 @@ struct Machine {
   void (*stop)(const char* message, Site at);
 
   const TensorCores* tensor_cores;
+  const Copiers* copiers;
 };
 
 /// What a compiled kernel exports, as `tegula_emulated_kernel`.

@@ -4,6 +4,7 @@
 #include "accesses.h"
 #include "arithmetic.h"
 #include "base.h"
+#include "copiers.h"
 #include "libdevice.h"
 #include "reports.h"
 #include "tensor_cores.h"
@@ -18,11 +19,11 @@ inline u32 num_programs(int axis) { return machine->num_programs(axis); }
 
 template <int THREADS>
 void barrier(Site at = here()) {
-  machine->barrier(THREADS, __builtin_return_address(0), at);
+  machine->barrier(THREADS, 0, __builtin_return_address(0), at);
 }
 
 inline bool any_thread(bool flag, int threads, Site at = here()) {
-  return machine->any_thread(flag, threads, __builtin_return_address(0), at);
+  return machine->any_thread(flag, threads, 0, __builtin_return_address(0), at);
 }
 
 template <class T, class Combine>

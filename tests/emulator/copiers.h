@@ -1,0 +1,9 @@
+#pragma once
+
+#include "tests/emulator/device/machine.h"
+
+namespace tegula::emulator {
+
+extern const Copiers copiers;
+
+}  // namespace tegula::emulator
