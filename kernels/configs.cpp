@@ -16,6 +16,12 @@ Config scatter(int bk, int bn, int rows, int warps, int stages) {
   return {"BK"_a = bk, "BN"_a = bn, "ROWS"_a = rows, "num_warps"_a = warps, "num_stages"_a = stages};
 }
 
+/// Four copy warps start copies. Where the weights must pass through their registers, eight are faster.
+Config copied(Config config, int copy_warps) {
+  config.entries.push_back({"num_copy_warps", copy_warps});
+  return config;
+}
+
 Config share(int vectors) { return {"BLOCK"_a = vectors, "num_warps"_a = 32}; }
 
 /// It has a thread for each word of 32 pixels.
@@ -35,14 +41,19 @@ RzLinearConfigs rzlinear_configs(Precision precision) {
             .many_rows = {product(128, 64, 16, 4, 3)},
             .table_gradient = {scatter(64, 64, 16, 4, 2)}};
   }
-  const int depth = precision == Precision::tf32 ? 32 : 64;  // 128 bytes
-  return {.few_rows = {product(16, 16, 8 * depth, 8, 3, 8)},
-          .many_rows = {product(64, 128, 32, 4, 3), product(64, 256, depth, 4, 3), product(128, 256, depth, 8, 3)},
-          .table_gradient = {scatter(64, 64, 32, 4, 3), scatter(128, 128, depth, 8, 3)}};
+  if (precision == Precision::tf32) {
+    return {
+        .few_rows = {product(16, 16, 256, 8, 3, 8)},
+        .many_rows = {product(64, 128, 32, 4, 3), product(64, 256, 32, 4, 3), copied(product(128, 256, 32, 8, 4), 4)},
+        .table_gradient = {scatter(64, 64, 32, 4, 3), copied(scatter(128, 128, 32, 8, 4), 8)}};
+  }
+  return {.few_rows = {product(32, 16, 512, 16, 3, 16)},
+          .many_rows = {product(64, 128, 32, 4, 3), product(64, 256, 64, 4, 3), copied(product(128, 256, 64, 8, 4), 8)},
+          .table_gradient = {scatter(64, 64, 32, 4, 3), scatter(128, 128, 64, 8, 3), scatter(256, 128, 64, 8, 4)}};
 }
 
 std::vector<Config> sol_attention_configs() {
-  return {{"num_stages"_a = 2}, {"num_stages"_a = 3}, {"num_stages"_a = 1}};
+  return {copied({"num_stages"_a = 2}, 4), copied({"num_stages"_a = 3}, 4), {"num_stages"_a = 2}, {"num_stages"_a = 1}};
 }
 
 }  // namespace tegula::kernels

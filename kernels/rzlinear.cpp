@@ -64,6 +64,8 @@ TL_KERNEL(multiply, Tensor in, Tensor table, Tensor bias, Tensor out, Tensor row
   const HashedMatrix w{table, hash, CK, CN};
   const auto first_feature = tl::program_id(0).to(features.dtype()) * FEATURES;
   const auto first_row = tl::program_id(1).to(tl::int64) * ROWS;
+  const auto feature = first_feature + tl::arange(0, FEATURES);
+  const auto shift = bias == tl::none ? bias : tl::load(bias + feature, feature < features).to(tl::float32);
   const Band input(in, rows, depth, first_row, ROWS);
 
   const auto sliced = [&](const Tensor& block) {
@@ -81,9 +83,8 @@ TL_KERNEL(multiply, Tensor in, Tensor table, Tensor bias, Tensor out, Tensor row
     sums = tl::dot(sliced(left), tl::trans(sliced(right)), sums, {.allow_tf32 = TF32});
   }
 
-  const auto feature = first_feature + tl::arange(0, FEATURES);
   Tensor result = scale * tl::trans(tl::sum(sums, 0));
-  if (bias != tl::none) result += tl::load(bias + feature, feature < features).to(tl::float32)(tl::none, tl::all);
+  if (bias != tl::none) result += shift(tl::none, tl::all);
   const Band output(out, rows, features, first_row, ROWS);
   tl::store(output.at(feature), result, output.inside && (feature < features)(tl::none, tl::all));
 }

@@ -15,6 +15,8 @@ using namespace literals;
 
 constexpr int block_size = 64;
 constexpr int channels = 128;
+/// How many of them one program measures the spread of.
+constexpr int spread_channels = 16;
 
 /// The offsets in `block_size` rows of `channels`.
 Tensor tile() {
@@ -62,21 +64,22 @@ TL_KERNEL(summarise, Tensor k, Tensor v, Tensor k16, Tensor v16, Tensor k_means,
 
 /// Each channel's mean and variance over one head's mean keys. It takes two passes, because keys often share an offset
 /// that dwarfs their spread.
-TL_KERNEL(measure_spread, Tensor k_means, Tensor means, Tensor variances, Tensor blocks) {
+TL_KERNEL(measure_spread, Tensor k_means, Tensor means, Tensor variances, Tensor blocks, int BLOCKS, int CHANNELS) {
   const auto head = tl::program_id(0).to(tl::int64);
+  const auto channel = tl::program_id(1) * CHANNELS + tl::arange(0, CHANNELS);
   const auto average = [&](const auto& function) {
-    Tensor sums = tl::zeros({block_size, channels}, tl::float32);
-    for (auto first : tl::range(0, blocks, block_size)) {
-      const auto real = first_rows(blocks - first);
-      const auto keys = tl::load(k_means + (head * blocks + first) * channels + tile(), real).to(tl::float32);
-      sums += tl::where(real, function(keys), 0.0);
+    Tensor sums = tl::zeros({BLOCKS, CHANNELS}, tl::float32);
+    for (auto first : tl::range(0, blocks, BLOCKS)) {
+      const auto block = (first + tl::arange(0, BLOCKS))(tl::all, tl::none);
+      const auto keys = tl::load(k_means + (head * blocks + block) * channels + channel, block < blocks);
+      sums += tl::where(block < blocks, function(keys.to(tl::float32)), 0.0);
     }
     return tl::sum(sums, 0) / blocks;
   };
   const auto mean = average([](const Tensor& keys) { return keys; });
   const auto variance = average([&](const Tensor& keys) { return (keys - mean) * (keys - mean); });
-  tl::store(means + head * channels + tl::arange(0, channels), mean);
-  tl::store(variances + head * channels + tl::arange(0, channels), variance);
+  tl::store(means + head * channels + channel, mean);
+  tl::store(variances + head * channels + channel, variance);
 }
 
 /// For each query, a running mean of values weighted by 2^score. Weights are kept relative to the top score so far.
@@ -110,20 +113,21 @@ TL_KERNEL(attend, Tensor q, Tensor k16, Tensor v16, Tensor k_means, Tensor v_sum
   const auto i = tl::arange(0, block_size), channel = tl::arange(0, channels);
 
   // The queries take c's sign, so that the top product gives the top score.
-  const auto given = tl::load(q + head.token_offset(me) + tile(), first_rows(size));
+  const auto given = tl::load(q + head.token_offset(me) + tile(), first_rows(size)).to(tl::float32);
   const auto queries = tl::where(signed_c < 0, -given, given).to(tl::bfloat16);
   const auto c = tl::abs(signed_c);
 
+  const auto k_mean = tl::load(means + head.index * channels + channel);
+  const auto k_variance = tl::load(variances + head.index * channels + channel);
   const auto q_mean = tl::sum(queries.to(tl::float32), 0) / size;
-  const auto mean = tl::sum(q_mean * tl::load(means + head.index * channels + channel));
-  const auto variance = tl::sum(q_mean * q_mean * tl::load(variances + head.index * channels + channel));
+  const auto mean = tl::sum(q_mean * k_mean), variance = tl::sum(q_mean * q_mean * k_variance);
   const auto bar = c * mean + tau * tl::sqrt(c * c * variance + 1e-6);
 
   // Lists the blocks that are exact, and absorbs the summaries of the others.
   Softmax softmax;
   const auto list = lists + (head.index * head.blocks + me) * head.blocks;
-  Tensor listed = 0;
-  for (auto first : tl::range(0, head.blocks, block_size, {.num_stages = 1})) {
+  Tensor listed = 0, last = 0;
+  for (auto first : tl::range(0, head.blocks, block_size)) {
     const auto block = first + i, real = block < head.blocks;
     const auto summaries = [&](const Tensor& from) {
       return tl::load(from + head.summary_offset(first) + tile(), real(tl::all, tl::none));
@@ -132,11 +136,11 @@ TL_KERNEL(attend, Tensor q, Tensor k16, Tensor v16, Tensor k_means, Tensor v_sum
     const auto exact = real && (tl::sum(scores, 0) / size > bar || tl::abs(block - me) <= 1);
     tl::store(list + (listed + tl::cumsum(exact.to(tl::int32)) - 1), block, exact);
     listed += tl::sum(exact.to(tl::int32));
+    last = tl::maximum(last, tl::max(tl::where(exact, block, 0)));
     softmax.absorb_some(real && !exact, scores, summaries(v_sums), head.size(block)(tl::none, tl::all));
   }
 
   // Only the list's last block can be short. It is taken apart, so that the loop needs no mask.
-  const auto last = tl::load(list + (listed - 1)).to(tl::int32);
   const auto ends_short = head.size(last) < block_size;
   for (auto entry : tl::range(listed - ends_short.to(tl::int32))) {
     const auto first = head.token_offset(tl::load(list + entry));
@@ -152,7 +156,7 @@ TL_KERNEL(attend, Tensor q, Tensor k16, Tensor v16, Tensor k_means, Tensor v_sum
   const auto token = tl::program_id(2) * tokens + me.to(tl::int64) * block_size + i;
   const auto row = out + (token * tl::num_programs(1) + tl::program_id(1)) * channels;
   tl::store(row(tl::all, tl::none) + channel(tl::none, tl::all),
-            (softmax.above / softmax.below(tl::all, tl::none)).to(tl::bfloat16), first_rows(size));
+            (softmax.above * (1 / softmax.below)(tl::all, tl::none)).to(tl::bfloat16), first_rows(size));
 }
 
 /// How many elements each part of the workspace has.
@@ -214,7 +218,8 @@ void sol_attention(const SolAttention& settings, const View& q, const View& k, c
   const NamedArgument stream = "stream"_a = options.stream;
 
   any_summarise[grid](k, v, k16, v16, k_means, v_sums, tokens, stream);
-  any_measure_spread[sizes.heads](k_means, means, variances, scalar(sizes.blocks, int32), "num_warps"_a = 8, stream);
+  any_measure_spread[{sizes.heads, channels / spread_channels}](
+      k_means, means, variances, scalar(sizes.blocks, int32), "BLOCKS"_a = 256, "CHANNELS"_a = spread_channels, stream);
   pinned(tuned_attend, pin)[grid](q, k16.value_or(k), v16.value_or(v), k_means, v_sums, means, variances, lists, out,
                                   tokens, c, settings.tau, stream);
   workspace.finish();
