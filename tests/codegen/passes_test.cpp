@@ -34,7 +34,12 @@ TEST(Divisions, ByWhatALoopDoesNotChangeBecomeProducts) {
   const auto products = [](bool changes) {
     const auto body = [&](const Tensor& p, const Tensor&, const Tensor& n) {
       const Tensor fixed = n.to(uint32);
-      for (auto i : tl::range(n)) tl::store(p + i, tl::load(p + i) % (changes ? fixed + i.to(uint32) : fixed));
+      for (auto i : tl::range(n)) {
+        const Tensor at = p + i * 1024 + tl::arange(0, 1024);
+        TL_IF (i != 3) {
+          tl::store(at, tl::load(at) % (changes ? fixed + i.to(uint32) : fixed));
+        }
+      }
     };
     return count(lowered(body, uint32), Opcode::umulhi);
   };

@@ -176,10 +176,12 @@ TEST(DivisionInALoop, IsExactForEveryUnsignedDivisor) {
     const Tensor all = input({uint32, values}), divisor = tl::load(all + tl::program_id(0));
     const Tensor quotients = output(table([](Wide n, Wide d) { return n / d; })) + tl::program_id(0) * count;
     const Tensor rests = output(table([](Wide n, Wide d) { return n % d; })) + tl::program_id(0) * count;
-    for (auto first : tl::range(0, count, 4)) {
-      const Tensor at = first + tl::arange(0, 4), numbers = tl::load(all + at);
-      tl::store(quotients + at, numbers / divisor);
-      tl::store(rests + at, numbers % divisor);
+    for (auto outer : tl::range(0, count, 8)) {
+      for (auto first : tl::range(outer, outer + 8, 4)) {
+        const Tensor at = first + tl::arange(0, 4), numbers = tl::load(all + at);
+        tl::store(quotients + at, numbers / divisor);
+        tl::store(rests + at, numbers % divisor);
+      }
     }
   });
 }
