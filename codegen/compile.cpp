@@ -15,6 +15,7 @@
 #include "codegen/passes/merge_fences.h"
 #include "codegen/passes/pipeline_loops.h"
 #include "codegen/passes/place_barriers.h"
+#include "codegen/passes/reread_thread_ids.h"
 #include "codegen/passes/simplify.h"
 #include "codegen/passes/slice_grid.h"
 #include "codegen/passes/split_on_signs.h"
@@ -78,6 +79,7 @@ std::int64_t distribute(Function& function, const Options& options, int thread_b
   passes.run("mark_territories", mark_territories, layouts);
   if (options.inspect) options.inspect(function, layouts, of_copiers);
   passes.run("lower_to_threads", lower_to_threads, layouts, thread_bits);
+  passes.run("reread_thread_ids", reread_thread_ids);
   passes.run("drop_unused", drop_unused);
   passes.run("simplify", simplify);
   passes.run("hoist_divisions", hoist_divisions);

@@ -29,13 +29,11 @@ TL_DEVICE void shrink_registers() {
   asm volatile("setmaxnreg.dec.sync.aligned.u32 %0;" ::"n"(COUNT));
 }
 
-/// copier_id
-// It is read anew each time, or the compiler would keep addresses from one iteration to the next, in too many
-// registers.
-TL_DEVICE u32 copier_id() {
+/// fresh_thread_id
+TL_DEVICE u32 fresh_thread_id() {
   u32 id;
   asm volatile("mov.u32 %0, %%tid.x;" : "=r"(id));
-  return id % 128;
+  return id;
 }
 
 /// init_signals

@@ -42,8 +42,16 @@ void await_at_ends(Function& copiers) {
       b.append({Opcode::commit_copies});
       b.append({Opcode::await_copies, {}, {}, {0}});
     }
-    if (op.opcode == Opcode::thread_id) op.opcode = Opcode::copier_id;
     b.append(std::move(op));
+  });
+}
+
+/// Each warp group counts its threads from 0. They have too few registers to keep addresses between iterations.
+void number_within_groups(Function& copiers) {
+  rewrite(copiers, [&](Builder& b, Op op) {
+    if (op.opcode != Opcode::thread_id && op.opcode != Opcode::fresh_thread_id) return void(b.append(std::move(op)));
+    const Value own = b.make(Opcode::fresh_thread_id, {}, {int32});
+    b.append({Opcode::bit_and, {own, b.constant(int32, (1 << warp_group_bits) - 1)}, op.results});
   });
 }
 
@@ -57,6 +65,7 @@ bool suits_copiers(const Function& function) {
 
 void join_copiers(Function& workers, Copiers copiers, const RegisterShares& shares) {
   await_at_ends(copiers.function);
+  number_within_groups(copiers.function);
   Region copying = adopt(workers, std::move(copiers.function));
   rewrite(workers, [&](Builder& b, Op op) {
     if (op.opcode == Opcode::barrier || op.opcode == Opcode::any_thread) op.numbers.push_back(among_workers);

@@ -147,7 +147,7 @@ inline constexpr int variadic = -1;
                                                                                                                      \
   /* In one thread's code only. */                                                                                   \
   X(thread_id, source, 0, any)                                                                                       \
-  X(copier_id, source, 0, any)           /* a copier's place in its warp group */                                    \
+  X(fresh_thread_id, source, 0, any)     /* the same, which the CUDA compiler cannot take out of a loop */           \
   X(register_id, source, 0, any)         /* r in register r */                                                       \
   X(linear, elementwise, 1, integer)     /* [the image of each bit] */                                               \
   X(pick, movement, 1, any)              /* [first, images...]: register r gets register first ^ linear(r) */        \

@@ -26,7 +26,7 @@ void shrink_registers() {
   grow_registers<COUNT>();
 }
 
-inline u32 copier_id() { return machine->thread_id() % 128; }
+inline u32 fresh_thread_id() { return machine->thread_id(); }
 
 template <int COUNT, int WARPS>
 void init_signals(u64* first, Site at = here()) {
@@ -59,7 +59,7 @@ Box box_at(const TensorMap& map, void* tile, u64 corner, u64 stride, u32 rows, u
 template <int BYTES, int ROWS>
 void load_box(const TensorMap& map, void* tile, u64 corner, u64 stride, u32 rows, u32 bytes, u64* full,
               Site at = here()) {
-  if (copier_id() % 32 == 0)
+  if (machine->thread_id() % 32 == 0)
     machine->copiers->load_box(box_at<BYTES, ROWS>(map, tile, corner, stride, rows, bytes), full, at);
 }
 
