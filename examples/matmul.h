@@ -47,8 +47,13 @@ inline tegula::Config tiling(int rows, int columns, int warps, int stages, bool 
 static const tegula::Config& multiply(const tegula::View& a, const tegula::View& b, const tegula::View& c,
                                       const tegula::Stream& stream = {}) {
   static const auto tuned = matmul.autotune({
-      .configs = {tiling(128, 256, 8, 3, /*persistent=*/true), tiling(128, 256, 8, 4), tiling(128, 128, 4, 4),
-                  tiling(128, 128, 8, 4), tiling(64, 128, 4, 4)},
+      .configs = {tiling(128, 256, 8, 3, /*persistent=*/true),
+                  tiling(128, 256, 8, 4),
+                  tiling(128, 128, 4, 4),
+                  tiling(128, 128, 8, 4),
+                  // Small tiles need long steps to keep copy warps worth their while.
+                  {"BM"_a = 64, "BN"_a = 128, "BK"_a = 128, "PERSISTENT"_a = false, "num_stages"_a = 4,
+                   "num_copy_warps"_a = 4}},
       .key = {"M", "N", "K"},
   });
   const int M = static_cast<int>(a.shape()[0]);

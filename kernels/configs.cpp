@@ -7,9 +7,9 @@ namespace {
 
 using namespace literals;
 
-Config product(int features, int rows, int depth, int warps, int stages, int slices = 1) {
-  return {"FEATURES"_a = features, "ROWS"_a = rows,       "DEPTH"_a = depth,
-          "SLICES"_a = slices,     "num_warps"_a = warps, "num_stages"_a = stages};
+Config product(int features, int rows, int depth, int warps, int stages, int slices = 1, bool persistent = false) {
+  return {"FEATURES"_a = features,     "ROWS"_a = rows,       "DEPTH"_a = depth,      "SLICES"_a = slices,
+          "PERSISTENT"_a = persistent, "num_warps"_a = warps, "num_stages"_a = stages};
 }
 
 Config scatter(int bk, int bn, int rows, int warps, int stages) {
@@ -21,6 +21,8 @@ Config copied(Config config, int copy_warps) {
   config.entries.push_back({"num_copy_warps", copy_warps});
   return config;
 }
+
+Config persistent_product(int depth, int stages) { return copied(product(128, 256, depth, 8, stages, 1, true), 4); }
 
 Config share(int vectors) { return {"BLOCK"_a = vectors, "num_warps"_a = 32}; }
 
@@ -42,12 +44,12 @@ RzLinearConfigs rzlinear_configs(Precision precision) {
             .table_gradient = {scatter(64, 64, 16, 4, 2)}};
   }
   if (precision == Precision::tf32) {
-    return {
-        .few_rows = {product(16, 16, 256, 8, 3, 8)},
-        .many_rows = {product(64, 128, 32, 4, 3), product(64, 256, 32, 4, 3), copied(product(128, 256, 32, 8, 4), 4)},
-        .table_gradient = {scatter(64, 64, 32, 4, 3), copied(scatter(128, 128, 32, 8, 4), 8)}};
+    return {.few_rows = {product(16, 16, 256, 8, 3, 8)},
+            .many_rows = {product(64, 128, 32, 4, 3), product(64, 256, 32, 4, 3),
+                          copied(product(128, 256, 32, 8, 4), 4), persistent_product(32, 4), persistent_product(64, 3)},
+            .table_gradient = {scatter(64, 64, 32, 4, 3), copied(scatter(128, 128, 32, 8, 4), 8)}};
   }
-  return {.few_rows = {product(32, 16, 512, 16, 3, 16)},
+  return {.few_rows = {product(32, 16, 512, 8, 3, 8)},
           .many_rows = {product(64, 128, 32, 4, 3), product(64, 256, 64, 4, 3), copied(product(128, 256, 64, 8, 4), 8)},
           .table_gradient = {scatter(64, 64, 32, 4, 3), scatter(128, 128, 64, 8, 3), scatter(256, 128, 64, 8, 4)}};
 }

@@ -58,35 +58,43 @@ struct Band {
 /// out = scale * in W + bias, or with TRANSPOSED scale * in W^T, for `in` [rows, depth] and `out` [rows, features].
 /// It computes the transpose. Chunks have no alignment, and tensor cores can take only their left operand from
 /// registers. Few rows give few programs, so each then cuts the depth into SLICES, for its warps to sum side by side.
+/// PERSISTENT programs each take tile after tile.
 TL_KERNEL(multiply, Tensor in, Tensor table, Tensor bias, Tensor out, Tensor rows, Tensor depth, Tensor features,
           Tensor scale, std::vector<Tensor> hash, std::int64_t CK, std::int64_t CN, bool TRANSPOSED, bool TF32,
-          bool RAGGED, int FEATURES, int ROWS, int DEPTH, int SLICES) {
+          bool RAGGED, int FEATURES, int ROWS, int DEPTH, int SLICES, bool PERSISTENT) {
   const HashedMatrix w{table, hash, CK, CN};
-  const auto first_feature = tl::program_id(0).to(features.dtype()) * FEATURES;
-  const auto first_row = tl::program_id(1).to(tl::int64) * ROWS;
-  const auto feature = first_feature + tl::arange(0, FEATURES);
-  const auto shift = bias == tl::none ? bias : tl::load(bias + feature, feature < features).to(tl::float32);
-  const Band input(in, rows, depth, first_row, ROWS);
-
   const auto sliced = [&](const Tensor& block) {
     return tl::permute(tl::reshape(block, {block.shape()[0], SLICES, DEPTH / SLICES}), {1, 0, 2});
   };
 
-  Tensor sums = tl::zeros({SLICES, FEATURES, ROWS}, tl::float32);
-  for (auto first : tl::range(0, depth, DEPTH)) {
-    const auto term = first + tl::arange(0, DEPTH);
-    const auto real = RAGGED ? (term < depth)(tl::none, tl::all) : Tensor(tl::none);
-    const auto weights = TRANSPOSED ? w.tile(first_feature, first, FEATURES, DEPTH)
-                                    : tl::trans(w.tile(first, first_feature, DEPTH, FEATURES));
-    const auto left = tl::load(weights, real);
-    const auto right = tl::load(input.at(term), RAGGED ? input.inside && real : input.inside);
-    sums = tl::dot(sliced(left), tl::trans(sliced(right)), sums, {.allow_tf32 = TF32});
-  }
+  const auto compute = [&](const Tensor& column, const Tensor& band) {
+    const auto first_feature = column.to(features.dtype()) * FEATURES, first_row = band.to(tl::int64) * ROWS;
+    const auto feature = first_feature + tl::arange(0, FEATURES);
+    const auto shift = bias == tl::none ? bias : tl::load(bias + feature, feature < features).to(tl::float32);
+    const Band input(in, rows, depth, first_row, ROWS);
 
-  Tensor result = scale * tl::trans(tl::sum(sums, 0));
-  if (bias != tl::none) result += shift(tl::none, tl::all);
-  const Band output(out, rows, features, first_row, ROWS);
-  tl::store(output.at(feature), result, output.inside && (feature < features)(tl::none, tl::all));
+    Tensor sums = tl::zeros({SLICES, FEATURES, ROWS}, tl::float32);
+    for (auto first : tl::range(0, depth, DEPTH)) {
+      const auto term = first + tl::arange(0, DEPTH);
+      const auto real = RAGGED ? (term < depth)(tl::none, tl::all) : Tensor(tl::none);
+      const auto weights = TRANSPOSED ? w.tile(first_feature, first, FEATURES, DEPTH)
+                                      : tl::trans(w.tile(first, first_feature, DEPTH, FEATURES));
+      const auto left = tl::load(weights, real);
+      const auto right = tl::load(input.at(term), RAGGED ? input.inside && real : input.inside);
+      sums = tl::dot(sliced(left), tl::trans(sliced(right)), sums, {.allow_tf32 = TF32});
+    }
+
+    Tensor result = scale * tl::trans(tl::sum(sums, 0));
+    if (bias != tl::none) result += shift(tl::none, tl::all);
+    const Band output(out, rows, features, first_row, ROWS);
+    tl::store(output.at(feature), result, output.inside && (feature < features)(tl::none, tl::all));
+  };
+
+  if (!PERSISTENT) return compute(tl::program_id(0), tl::program_id(1));
+  const auto across = tl::cdiv(features, FEATURES).to(tl::int32), down = tl::cdiv(rows, ROWS).to(tl::int32);
+  for (auto tile : tl::range(tl::program_id(0), across * down, tl::num_programs(0))) {
+    compute(tile % across, tile / across);
+  }
 }
 
 /// Adds one tile of scale * x^T grad_y to the fp32 `sums`, each element where its weight was read.
@@ -157,7 +165,9 @@ struct Launches {
     const std::int64_t depth = in.shape().back(), features = out.shape().back();
     const TunedKernels& kernels = tuned(problem.precision);
     const auto grid = [&](const Arguments& a) {
-      return Grid(tl::cdiv(features, a["FEATURES"]), tl::cdiv(problem.m, a["ROWS"]));
+      const std::int64_t across = tl::cdiv(features, a["FEATURES"]), down = tl::cdiv(problem.m, a["ROWS"]);
+      if (!a["PERSISTENT"].value().as<bool>()) return Grid(across, down);
+      return Grid(std::min<std::int64_t>(across * down, out.device().properties().processors));
     };
     pinned(problem.m <= most_few_rows ? kernels.few_rows : kernels.many_rows, pin)[grid](
         in, table, bias, out, problem.m, problem.length(depth), problem.length(features), layer.scale, problem.hash,

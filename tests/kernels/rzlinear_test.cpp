@@ -133,6 +133,14 @@ TEST_P(EachPrecision, EveryConfigServesAlignedSizes) {
   expect_under_every_config(GetParam().precision, [&] { return std::span(&call, 1); });
 }
 
+TEST(RzLinear, PersistentProgramsTakeEveryTile) {
+  const int tiles = Device::automatic().properties().processors + 3;
+  const Call call(tf32, {}, random_inputs(2, 64, 128 * tiles, 4096));
+  const std::vector<Config> configs = kernels::rzlinear_configs(Precision::tf32).many_rows;
+  ASSERT_TRUE(configs.back()["PERSISTENT"].as<bool>());
+  EXPECT_EQ(call.y(configs.back()), rounded(call.expected.y, call.dtype));
+}
+
 TEST_P(EachPrecision, EveryConfigServesAnyChunk) {
   std::vector<Call> calls;
   for (const auto& [rows, columns] : {std::pair(32, 32), {1, 1}, {3, 5}, {24, 40}, {160, 256}}) {
