@@ -46,13 +46,14 @@ struct HashedMatrix {
 struct Band {
   Band(const Tensor& matrix, const Tensor& height, const Tensor& width, const Tensor& first_row, int ROWS) {
     const auto row = tl::arange(0, ROWS)(tl::all, tl::none);
-    rows = matrix + first_row * width + row * width;
+    start = matrix + first_row * width;
+    offsets = row * width;
     inside = row < tl::minimum(height - first_row, ROWS).to(tl::int32);
   }
 
-  Tensor at(const Tensor& columns) const { return rows + columns(tl::none, tl::all); }
+  Tensor at(const Tensor& columns) const { return start + (offsets + columns(tl::none, tl::all)); }
 
-  Tensor rows, inside;
+  Tensor start, offsets, inside;
 };
 
 /// out = scale * in W + bias, or with TRANSPOSED scale * in W^T, for `in` [rows, depth] and `out` [rows, features].
@@ -69,8 +70,6 @@ TL_KERNEL(multiply, Tensor in, Tensor table, Tensor bias, Tensor out, Tensor row
 
   const auto compute = [&](const Tensor& column, const Tensor& band) {
     const auto first_feature = column.to(features.dtype()) * FEATURES, first_row = band.to(tl::int64) * ROWS;
-    const auto feature = first_feature + tl::arange(0, FEATURES);
-    const auto shift = bias == tl::none ? bias : tl::load(bias + feature, feature < features).to(tl::float32);
     const Band input(in, rows, depth, first_row, ROWS);
 
     Tensor sums = tl::zeros({SLICES, FEATURES, ROWS}, tl::float32);
@@ -84,8 +83,9 @@ TL_KERNEL(multiply, Tensor in, Tensor table, Tensor bias, Tensor out, Tensor row
       sums = tl::dot(sliced(left), tl::trans(sliced(right)), sums, {.allow_tf32 = TF32});
     }
 
+    const auto feature = first_feature + tl::arange(0, FEATURES);
     Tensor result = scale * tl::trans(tl::sum(sums, 0));
-    if (bias != tl::none) result += shift(tl::none, tl::all);
+    if (bias != tl::none) result += tl::load(bias + feature, feature < features).to(tl::float32)(tl::none, tl::all);
     const Band output(out, rows, features, first_row, ROWS);
     tl::store(output.at(feature), result, output.inside && (feature < features)(tl::none, tl::all));
   };

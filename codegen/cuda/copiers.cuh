@@ -29,13 +29,6 @@ TL_DEVICE void shrink_registers() {
   asm volatile("setmaxnreg.dec.sync.aligned.u32 %0;" ::"n"(COUNT));
 }
 
-/// fresh_thread_id
-TL_DEVICE u32 fresh_thread_id() {
-  u32 id;
-  asm volatile("mov.u32 %0, %%tid.x;" : "=r"(id));
-  return id;
-}
-
 /// init_signals
 template <int COUNT, int WARPS>
 TL_DEVICE void init_signals(u64* first) {

@@ -8,6 +8,13 @@
 /// thread_id
 TL_DEVICE u32 thread_id() { return threadIdx.x; }
 
+/// fresh_thread_id
+TL_DEVICE u32 fresh_thread_id() {
+  u32 id;
+  asm volatile("mov.u32 %0, %%tid.x;" : "=r"(id));
+  return id;
+}
+
 /// program_id
 TL_DEVICE u32 program_id(int axis) { return axis == 0 ? blockIdx.x : axis == 1 ? blockIdx.y : blockIdx.z; }
 

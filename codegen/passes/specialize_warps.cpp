@@ -93,14 +93,14 @@ class Specializer {
     if (!rules.admits_loop()) return;
 
     Feed feed{body.arguments[0], {}};
-    int passing = 0;  // what goes through the copiers' registers: elements, and the offsets of narrow copies
+    int passing = 0;  // what goes through the copiers' registers: elements, and the addresses of narrow copies
     const auto waits = [](const Op& op) { return op.opcode == Opcode::dot || op.opcode == Opcode::write_tile; };
     for (const Op* load : loads_for(loop, waits, false)) {
       const Copy copy = Copy::of(original_, body, *load, Coalescing(original_, *load, contiguity_));
       if ((!copy.is_asynchronous() && !copy.buffer) || !Lookahead::of(loop, load->result(), rules)) continue;
       feed.copies.push_back(copy);
       const int size = original_.type(copy.loaded).size();
-      passing += !copy.is_asynchronous() ? size : copy.is_widest() ? 0 : size / copy.width;
+      passing += !copy.is_asynchronous() ? size : copy.is_widest() ? 0 : 2 * size / copy.width;
     }
     if (feed.copies.empty()) return;
     feeds_.push_back(std::move(feed));

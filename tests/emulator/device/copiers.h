@@ -26,8 +26,6 @@ void shrink_registers() {
   grow_registers<COUNT>();
 }
 
-inline u32 fresh_thread_id() { return machine->thread_id(); }
-
 template <int COUNT, int WARPS>
 void init_signals(u64* first, Site at = here()) {
   if (machine->thread_id() < COUNT) machine->copiers->init_signal(first + machine->thread_id(), WARPS, at);

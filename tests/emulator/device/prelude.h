@@ -12,6 +12,7 @@
 namespace tl {
 
 inline u32 thread_id() { return machine->thread_id(); }
+inline u32 fresh_thread_id() { return thread_id(); }
 inline u32 program_id(int axis) { return machine->program_id(axis); }
 inline u32 num_programs(int axis) { return machine->num_programs(axis); }
 
