@@ -32,7 +32,7 @@ using ir::Function;
 
 namespace {
 
-constexpr int max_stages = 16;
+constexpr int max_stages = 16, max_warps = 32;
 
 DotMethod best_dot(const Options& options) {
   const int architecture = options.architecture;
@@ -101,10 +101,11 @@ std::optional<Lowered> run_passes(Function function, const Options& options, boo
 
   std::optional<Copiers> copiers;
   if (with_copiers) {
+    const Function whole = function;
     copiers = specialize_warps(function, {options.warps, options.copy_warps, options.stages, stages});
     if (!copiers) return std::nullopt;
     for (Function* part : {&function, &copiers->function}) Passes{*part}.run("specialize_warps", simplify);
-    passes.run("store_boxes", [&](Function& f) { store_boxes(f, copiers->maps); });
+    passes.run("store_boxes", [&](Function& f) { store_boxes(f, whole, copiers->maps); });
   }
   passes.run("pipeline_loops", [&](Function& f) {
     stages = pipeline_loops(f, {options.stages, stages, options.architecture >= 80, threads});
@@ -124,7 +125,8 @@ std::optional<Lowered> run_passes(Function function, const Options& options, boo
 
 bool may_have_copiers(const Function& function, const Options& options) {
   const bool is_wanted = options.copy_warps ? options.copy_warps != 0 : options.warps == 2 * group_warps;
-  return is_wanted && best_dot(options) == DotMethod::wgmma &&
+  // The host makes tensor maps from the arguments, which a slice's own parameters are not among.
+  return is_wanted && options.warps < max_warps && !options.sliced_grid && best_dot(options) == DotMethod::wgmma &&
          ir::contains(function.body, [](const ir::Op& op) { return op.opcode == ir::Opcode::dot; });
 }
 

@@ -63,7 +63,8 @@ class Describer {
       case Opcode::reduce:
       case Opcode::scan: return collective(op);
       case Opcode::histogram: return sformat("histogram of {}: in shared memory", block(op));
-      case Opcode::write_tile: return sformat("write {} to shared memory, for a dot", block(op));
+      case Opcode::write_tile:
+        return sformat("write {} to shared memory, for {}", block(op), is_stored(op.operands[1]) ? "the TMA" : "a dot");
       case Opcode::load_box:
       case Opcode::store_box:
         return sformat("{} by TMA where it can, in boxes of {} rows of {} bytes",
@@ -88,6 +89,12 @@ class Describer {
     return sformat("{} {} {} {}: vector width {} ({} byte{}), {}", opcode, moved,
                    opcode == Opcode::load ? "from" : "to", joined(origins_[op.operands[0]], name, " or "),
                    op.access.width, bytes, bytes == 1 ? "" : "s", limits_.explain(op));
+  }
+
+  bool is_stored(Value tile) const {
+    return contains(function_.body, [&](const Op& op) {
+      return op.opcode == Opcode::store_box && origins_[op.operands[0]] == origins_[tile];
+    });
   }
 
   std::string pipelining(const Op& op, bool in_loop) const {

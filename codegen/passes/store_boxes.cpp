@@ -17,23 +17,24 @@ namespace {
 /// A smaller tile is stored soon enough, and a larger one would take the room of too many stages.
 constexpr std::int64_t least_tile_bytes = 8 << 10, most_tile_bytes = 64 << 10;
 
-/// Whether nothing else in the program could tell when a store lands.
-bool is_unobserved(const Function& function, const Op& store) {
-  const Origins origins = find_origins(function);
-  const auto& own = origins[store.operands[0]];
-  if (own.size() != 1 || own[0] == unknown_origin || is_buffer(function, own[0])) return false;
-  return !contains(function.body, [&](const Op& op) {
+/// Whether nothing else in the whole kernel could tell when a store through these arguments lands.
+bool is_unobserved(const Function& whole, ArrayRef<Value> own) {
+  if (own.size() != 1 || !llvm::is_contained(whole.body.arguments, own[0])) return false;
+  const Origins origins = find_origins(whole);
+  const auto meets = [&](const Reach& reach) { return reach.origin == own[0] || reach.origin == unknown_origin; };
+  int accesses = 0;
+  return !contains(whole.body, [&](const Op& op) {
     if (op.opcode == Opcode::barrier || op.opcode == Opcode::return_ || op.opcode == Opcode::gdc_launch_dependents)
       return true;
-    const auto meets = [&](const Reach& reach) { return reach.origin == own[0] || reach.origin == unknown_origin; };
-    return (op.is_atomic() && op.access.order != "relaxed") ||
-           (&op != &store && llvm::any_of(reaches(function, origins, op), meets));
+    if (llvm::any_of(reaches(whole, origins, op), meets)) ++accesses;
+    return accesses > 1 || (op.is_atomic() && op.access.order != "relaxed");
   });
 }
 
 class Storer {
  public:
-  Storer(const Function& original, std::vector<TensorMap>& maps) : original_(original), maps_(maps) {}
+  Storer(const Function& original, const Function& whole, std::vector<TensorMap>& maps)
+      : original_(original), whole_(whole), maps_(maps) {}
 
   /// Appends what takes the place of one of the original's stores, or else gives false.
   bool replace(Builder& b, const Op& store) {
@@ -42,7 +43,8 @@ class Storer {
     const Coalescing access(original_, store, contiguity_);
     Tile tile = tile_along(type, access);
     if (tile.bytes() < least_tile_bytes || tile.bytes() > most_tile_bytes ||
-        access.vector() != ArrayRef<std::uint32_t>(tile.vector()) || !is_unobserved(original_, store))
+        access.vector() != ArrayRef<std::uint32_t>(tile.vector()) ||
+        !is_unobserved(whole_, origins_[store.operands[0]]))
       return false;
     const Value start = b.function().new_value({type.dtype.pointer()});
     const std::optional<Boxes> boxes = find_boxes(b, definitions_, store, tile, start);
@@ -69,16 +71,18 @@ class Storer {
 
  private:
   const Function& original_;
+  const Function& whole_;
   std::vector<TensorMap>& maps_;
   std::vector<const Op*> definitions_ = find_definitions(original_);
+  Origins origins_ = find_origins(original_);
   Contiguity contiguity_ = find_contiguity(original_);
 };
 
 }  // namespace
 
-void store_boxes(Function& function, std::vector<TensorMap>& maps) {
+void store_boxes(Function& function, const Function& whole, std::vector<TensorMap>& maps) {
   const Function original = function;
-  Storer storer(original, maps);
+  Storer storer(original, whole, maps);
   Builder b(function);
   const auto takes_slots = [](const Op& op) { return op.opcode == Opcode::await_signal; };
   for (auto [loop, copy] : llvm::zip(original.body.ops, function.body.ops)) {

@@ -11,7 +11,7 @@
 
 namespace tegula::codegen {
 
-/// `maps` learns those that it needs.
-void store_boxes(ir::Function& function, std::vector<TensorMap>& maps);
+/// For the workers' part of `whole`. `maps` learns those that it needs.
+void store_boxes(ir::Function& function, const ir::Function& whole, std::vector<TensorMap>& maps);
 
 }  // namespace tegula::codegen

@@ -24,9 +24,11 @@ std::optional<RegisterShares> share(Crew workers, Crew copiers, int programs, in
   const int all = at_start * threads;
   const int each = rounded_down((all - (copiers.block_registers + copying) * copiers.threads) / workers.threads);
   const int for_workers = std::min(each, most_registers);
-  if (for_workers < workers.block_registers + working) return std::nullopt;
-  return RegisterShares{programs, at_start, for_workers,
-                        rounded_down((all - for_workers * workers.threads) / copiers.threads)};
+  const int for_copiers =
+      std::min(rounded_down((all - for_workers * workers.threads) / copiers.threads), most_registers);
+  if (for_workers < workers.block_registers + working || for_copiers < copiers.block_registers + copying)
+    return std::nullopt;
+  return RegisterShares{programs, at_start, for_workers, for_copiers};
 }
 
 }  // namespace

@@ -30,6 +30,24 @@ TEST(Layouts, ALargeConversionGoesInParts) {
   EXPECT_LE(lowered([](auto p, auto q, auto) { transpose(256, p, q); }).shared_bytes, 64 << 10);
 }
 
+TEST(Copiers, AreLeftOutWhereTheyCouldNotBeLaunched) {
+  const auto copiers = [](int depth, codegen::Options options) {
+    const auto body = [&](const Tensor& p, const Tensor& q, const Tensor& n) {
+      Tensor sums = tl::zeros({128, 128}, float32);
+      for (auto i : tl::range(n))
+        sums += tl::dot(tl::load(p + i + tile(128, depth, n)), tl::load(p + i + tile(depth, 128, n)));
+      tl::store(q + tile(128, 128, n), sums);
+    };
+    options.specializations.resize(3, codegen::Specialization::none);
+    options.copy_warps = 4;
+    return codegen::lower(traced(body, float16), options).copiers;
+  };
+  EXPECT_EQ(copiers(32, {.warps = 8}), 128);
+  EXPECT_EQ(copiers(128, {.warps = 8}), 0) << "the tiles would pass through more registers than a thread can have";
+  EXPECT_EQ(copiers(16, {.warps = 32}), 0);
+  EXPECT_EQ(copiers(32, {.warps = 8, .sliced_grid = true}), 0);
+}
+
 TEST(Divisions, ByWhatALoopDoesNotChangeBecomeProducts) {
   const auto products = [](bool changes) {
     const auto body = [&](const Tensor& p, const Tensor&, const Tensor& n) {

@@ -144,6 +144,24 @@ TEST(Boxes, StoreTheTilesOfAPersistentLoopWhereTheyFit) {
   EXPECT_EQ(check_stores(5 * side, 16, false).value_or(0), 0);
 }
 
+/// Adds 1 to a tile again and again, through a dot.
+TL_KERNEL(feed_back, Tensor x, Tensor once) {
+  const Tensor column = tl::arange(0, side), at = x + column(tl::all, tl::none) * side + column;
+  const Tensor identity = (column(tl::all, tl::none) == column).to(float16);
+  for ([[maybe_unused]] auto round : tl::range(3 * once)) {
+    Tensor sums = tl::full({side, side}, 1, float32);
+    for (auto i : tl::range(once)) sums += tl::dot(tl::load(at + 16 * i), identity);
+    tl::store(at, sums);
+  }
+}
+
+TEST(Boxes, StoreNothingThatTheCopiersRead) {
+  const Block before = small(float16, {side, side}, 1);
+  const Array x = to_array(before);
+  feed_back.do_not_specialize({"once"})[1](x, 1, "num_copy_warps"_a = 4);
+  EXPECT_TRUE(holds(x, generate(float16, before.shape, [&](int i) { return before[i] + 3; })));
+}
+
 TEST(Boxes, StoreNothingThatTheProgramReads) { EXPECT_EQ(check_stores(5 * side, side, true).value_or(0), 0); }
 
 }  // namespace
