@@ -10,7 +10,7 @@ from typing import TypeAlias
 
 import torch
 
-from timing import Graph, Outputs, Timing
+from timing import Graph, Outputs, Timing, rest
 
 # A workload and a peer.
 Row: TypeAlias = tuple[str, str]
@@ -63,7 +63,7 @@ class Report:
                 self._print(workload, peer, measure())
 
     def compare(self, sides: Sequence[Side], tolerance: float) -> None:
-        """Tensor cores slow down as they warm, so the sides take three turns each, in alternating order."""
+        """Tensor cores slow down as they warm, so the sides take three turns each, in alternating order, rested."""
         graphs: dict[Side, Graph] = {}
         notes: dict[Side, str] = {}
         for side in sides:
@@ -76,12 +76,15 @@ class Report:
         turns: dict[Side, list[float]] = {side: [] for side in graphs}
         for side in [*graphs, *reversed(graphs), *graphs]:
             with self._attempt(side.workload, side.peer):
+                rest()
                 turns[side].append(graphs[side].time())
         for side, times in turns.items():
             if len(times) == 3:
                 median = statistics.median(times)
                 rate = f"{side.flops / median / 1e6:.0f} TFLOP/s" if side.flops else ""
-                self._print(side.workload, side.peer, Timing(median, "; ".join(filter(None, (rate, notes[side])))))
+                spread = f"{min(times):.1f} to {max(times):.1f}"
+                note = "; ".join(filter(None, (rate, spread, notes[side])))
+                self._print(side.workload, side.peer, Timing(median, note))
 
     def _take(self, workload: str, peer: str) -> bool:
         if selected := (workload, peer) in self._selection:

@@ -44,6 +44,13 @@ def check(outputs: Outputs, expected: Outputs, tolerance: float = 0) -> None:
             raise ValueError(f"wrong result: {wrong} of {wanted.numel()} elements differ")
 
 
+def rest() -> None:
+    """Waits out what earlier work leaves behind: a clock that power has lowered, and memory that is being freed."""
+    torch.cuda.synchronize()
+    torch.cuda.empty_cache()
+    time.sleep(0.25)
+
+
 class Graph:
     """Some calls, tuned and then captured. The last must give `expected`."""
 

@@ -14,7 +14,7 @@ from loaded import import_for_both
 from native import Argument, Tegula
 from peers import Peer, load_histogram, load_python, load_through_tegula, multiprocessors
 from report import Report
-from timing import Outputs, Timing, time_on_gpu, time_on_host
+from timing import Outputs, Timing, rest, time_on_gpu, time_on_host
 
 Run: TypeAlias = Callable[[torch.Tensor], Outputs]
 
@@ -139,6 +139,7 @@ def histogram(bench: Bench) -> None:
         for values in inputs:
             values[torch.rand(n, device="cuda") < same / 100] = 77
         expected = torch.bincount(inputs[-1], minlength=256)
+        rest()
         ours: Run = partial(by_tegula, "histogram", bench.tegula.workspace("histogram", inputs[0]))
         for name, run in [("tegula", ours), ("tegula-plain", plain), *peers.items()]:
             bench.report.row(f"histogram {n} same={same}%", name, partial(time_inputs, run, inputs, expected))
