@@ -32,7 +32,7 @@ using ir::Function;
 
 namespace {
 
-constexpr int max_stages = 16, max_warps = 32;
+constexpr int max_stages = 16;
 
 DotMethod best_dot(const Options& options) {
   const int architecture = options.architecture;

@@ -12,6 +12,8 @@
 
 namespace tegula::codegen {
 
+inline constexpr int max_warps = 32;
+
 struct Options {
   int warps = 4;
   /// By parameter.

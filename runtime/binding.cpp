@@ -10,7 +10,7 @@ using detail::ParameterKind;
 
 namespace {
 
-constexpr int max_warps = 32;
+using codegen::max_warps;
 
 codegen::DotMethod best_dot() {
   const char* setting = std::getenv("TEGULA_DOT");

@@ -10,6 +10,7 @@ namespace tegula::codegen {
 
 inline constexpr int lane_bits = 5;
 inline constexpr int warp_group_bits = 7;
+inline constexpr int group_threads = 1 << warp_group_bits;
 inline constexpr int group_warps = 1 << (warp_group_bits - lane_bits);
 inline constexpr int max_vector_bytes = 16;
 

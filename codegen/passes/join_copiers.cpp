@@ -51,7 +51,7 @@ void number_within_groups(Function& copiers) {
   rewrite(copiers, [&](Builder& b, Op op) {
     if (op.opcode != Opcode::thread_id && op.opcode != Opcode::fresh_thread_id) return void(b.append(std::move(op)));
     const Value own = b.make(Opcode::fresh_thread_id, {}, {int32});
-    b.append({Opcode::bit_and, {own, b.constant(int32, (1 << warp_group_bits) - 1)}, op.results});
+    b.append({Opcode::bit_and, {own, b.constant(int32, group_threads - 1)}, op.results});
   });
 }
 

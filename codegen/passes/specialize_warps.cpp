@@ -12,7 +12,6 @@ using namespace ir;
 
 namespace {
 
-constexpr int group_threads = 1 << warp_group_bits;
 /// With less, an iteration is over before the copiers have described the next, and more programs would fit without
 /// them.
 constexpr std::int64_t least_unasked_slot_bytes = 32 << 10;
