@@ -4,6 +4,7 @@ set(PROJECT_VERSION 0.1.0)  # project(VERSION) would also give it to a parent pr
 
 option(TEGULA_BUILD_TOOLS "Build the tegula program" ${PROJECT_IS_TOP_LEVEL})
 option(TEGULA_BUILD_TESTS "Build the tests, the examples and the benchmark" ${PROJECT_IS_TOP_LEVEL})
+option(TEGULA_BUILD_FUZZERS "Link tests/fuzz with libFuzzer, as the fuzz preset does" OFF)
 option(TEGULA_INSTALL "Add Tegula's install rules" ${PROJECT_IS_TOP_LEVEL})
 option(TEGULA_WARNINGS_AS_ERRORS "Fail on a compiler warning" OFF)
 
@@ -18,7 +19,7 @@ include(cmake/library.cmake)
 # Each layer knows only those before it.
 tegula_add_library(dsl codegen runtime kernels c)
 
-if(TEGULA_BUILD_TOOLS OR TEGULA_BUILD_TESTS)
+if(TEGULA_BUILD_TOOLS OR TEGULA_BUILD_TESTS OR TEGULA_BUILD_FUZZERS)
   add_subdirectory(tools)
 endif()
 
@@ -35,4 +36,8 @@ if(TEGULA_BUILD_TESTS)
   add_subdirectory(tests)
   add_subdirectory(examples)
   add_subdirectory(bench)
+endif()
+
+if(TEGULA_BUILD_TESTS OR TEGULA_BUILD_FUZZERS)
+  add_subdirectory(tests/fuzz)
 endif()

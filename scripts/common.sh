@@ -26,15 +26,17 @@ is_installed() {
     openmpi-bin) command -v mpiexec ;;
     dpkg-dev) command -v dpkg-shlibdeps || ! command -v dpkg ;;
     python3-venv) python3 -c 'import ensurepip' ;;
+    libclang-rt-dev) compgen -G "$(clang++ -print-runtime-dir)/libclang_rt.fuzzer*" ;;
     *) command -v "$1" ;;
   esac &>/dev/null
 }
 
-# Installs what is missing for a purpose: "run", "test" or "lint". Each needs what the one before it does.
+# Installs what is missing for a purpose: "run", "test", "lint" or "fuzz".
 require_packages() {
   local packages=(g++ cmake ninja-build llvm-dev libfmt-dev nlohmann-json3-dev libdlpack-dev libcli11-dev libpng-dev zlib1g-dev)
   [[ $1 == run ]] || packages+=(libgtest-dev libgmock-dev libopenmpi-dev openmpi-bin git pkg-config dpkg-dev file)
   [[ $1 != lint ]] || packages+=(clang-format clang-tidy python3-venv)
+  [[ $1 != fuzz ]] || packages+=(clang libclang-rt-dev)
   local package missing=()
   for package in "${packages[@]}"; do
     is_installed "$package" || missing+=("$package")
