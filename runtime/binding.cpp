@@ -1,6 +1,6 @@
 #include "runtime/binding.h"
 
-#include <cstdlib>
+#include "runtime/environment.h"
 
 namespace tegula {
 
@@ -13,8 +13,7 @@ namespace {
 using codegen::max_warps;
 
 codegen::DotMethod best_dot() {
-  const char* setting = std::getenv("TEGULA_DOT");
-  const std::string_view name = setting ? setting : "";
+  const std::string_view name = environment("TEGULA_DOT");
   if (name.empty() || name == "wgmma") return codegen::DotMethod::wgmma;
   if (name != "mma" && name != "fma") fail("TEGULA_DOT is '{}', but must be wgmma, mma or fma", name);
   return name == "mma" ? codegen::DotMethod::mma : codegen::DotMethod::fma;

@@ -73,9 +73,13 @@ StoredVariant find_or_compile(const ir::Function& function, const codegen::Optio
   if (!cuda::has_nvrtc()) refuse_missing(function, variant, store::may_compile() ? cuda::why_no_nvrtc() : forbidden);
 
   const std::string key = cache_key(variant);
-  if (std::optional<store::Archive> entry = store::find_cached(key); entry && !entry->variants.empty()) {
+  std::optional<store::Archive> cached = store::find_cached(key);
+  // Only the cubin is taken, so that no entry can bring a plan that does not fit the kernel.
+  if (cached && !cached->variants.empty() && !cached->variants.front().cubin.empty()) {
     announce({Event::Kind::loaded, variant.kernel, variant.signature});
-    return std::move(entry->variants.front());
+    variant.source.clear();
+    variant.cubin = std::move(cached->variants.front().cubin);
+    return variant;
   }
   if (!store::may_compile()) refuse_missing(function, variant, forbidden);
 

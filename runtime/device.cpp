@@ -4,12 +4,12 @@
 #include <unistd.h>
 
 #include <atomic>
-#include <cstdlib>
 
 #include "dsl/support/format.h"
 #include "runtime/cpu/threads.h"
 #include "runtime/cuda/context.h"
 #include "runtime/cuda/nvrtc.h"
+#include "runtime/environment.h"
 #include "runtime/store/bundles.h"
 
 namespace tegula {
@@ -26,8 +26,8 @@ Device best_device(const void* memory) {
 }  // namespace
 
 Device automatic_device(const void* memory) {
-  const char* setting = std::getenv("TEGULA_DEVICE");
-  return setting && *setting && std::string_view(setting) != "auto" ? Device::parse(setting) : best_device(memory);
+  const std::string_view name = environment("TEGULA_DEVICE");
+  return name.empty() || name == "auto" ? best_device(memory) : Device::parse(name);
 }
 
 Device Device::cuda(int index) {

@@ -34,7 +34,10 @@ Activity::Activity(Event start, Event::Kind end) : event_(std::move(start)) {
 
 Activity::~Activity() {
   event_.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
-  announce(event_);
+  try {
+    announce(event_);
+  } catch (const std::bad_alloc&) {  // to let it out of a destructor would end the process
+  }
 }
 
 }  // namespace tegula

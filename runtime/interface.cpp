@@ -1,6 +1,6 @@
 #include "runtime/interface.h"
 
-#include <cstdlib>
+#include "runtime/environment.h"
 
 namespace tegula {
 
@@ -10,13 +10,6 @@ namespace {
 
 constexpr int default_warps = 4;
 constexpr int default_stages = 3;
-
-bool is_debug_mode() {
-  const char* setting = std::getenv("TEGULA_DEBUG");
-  const std::string_view text = setting ? setting : "";
-  if (!text.empty() && text != "0" && text != "1") fail("TEGULA_DEBUG is '{}', but must be 0 or 1", text);
-  return text == "1";
-}
 
 }  // namespace
 
@@ -28,7 +21,7 @@ Interface::Interface(detail::Definition defined) : definition(std::move(defined)
   warps = slot("num_warps", {});
   stages = slot("num_stages", {});
   copy_warps = slot("num_copy_warps", {});
-  debug = definition.debug || is_debug_mode();
+  debug = definition.debug || is_switched_on("TEGULA_DEBUG");
 
   const auto resolve = [&](const Config& config, std::string_view role) {
     Settings settings;

@@ -4,13 +4,8 @@
 
 #include <new>
 
-namespace tegula {
-namespace {
-
-[[maybe_unused]] const bool installed = [] {
+/// No code refers to this, so CMakeLists.txt names it to the linker, which would otherwise leave the file out.
+extern "C" const bool tegula_llvm_throws = [] {
   llvm::install_bad_alloc_error_handler([](void*, const char*, bool) { throw std::bad_alloc(); });
   return true;
 }();
-
-}  // namespace
-}  // namespace tegula

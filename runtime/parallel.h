@@ -17,9 +17,8 @@ void in_parallel(std::size_t count, const Work& work) {
     for (std::size_t i = next++; i < count; i = next++) work(i);
   };
   std::vector<std::future<void>> others;
-  while (others.size() + 1 < std::min<std::size_t>(count, cpu::thread_count())) {
-    others.push_back(std::async(std::launch::async, drain));
-  }
+  // Under the default policy, a thread that cannot be started is no error, and its share falls to the others.
+  while (others.size() + 1 < std::min<std::size_t>(count, cpu::thread_count())) others.push_back(std::async(drain));
   drain();
   for (std::future<void>& other : others) other.get();
 }

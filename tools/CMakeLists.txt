@@ -14,6 +14,7 @@ endif()
 add_library(tegula_formats STATIC
   formats/host_tensor.cpp
   formats/input_file.cpp
+  formats/memory.cpp
   formats/npy.cpp
   formats/output_file.cpp
   formats/png.cpp
@@ -23,6 +24,10 @@ target_include_directories(tegula_formats SYSTEM PRIVATE ${PNG_INCLUDE_DIRS})
 target_link_libraries(tegula_formats
   PUBLIC tegula_layers tegula_internals
   PRIVATE ${png_libraries} nlohmann_json::nlohmann_json)
+
+# What needs no process and no device.
+add_library(tegula_replay STATIC replay/comparison.cpp replay/recorded_call.cpp)
+target_link_libraries(tegula_replay PUBLIC tegula_formats)
 
 add_executable(tegula_program
   commands/attention.cpp
@@ -46,10 +51,8 @@ add_executable(tegula_program
   commands/sources.cpp
   commands/stored.cpp
   main.cpp
-  replay/comparison.cpp
-  replay/recorded_call.cpp
   replay/replay.cpp
   replay/workers.cpp)
 target_compile_definitions(tegula_program PRIVATE TEGULA_VERSION="${PROJECT_VERSION}")
-target_link_libraries(tegula_program PRIVATE tegula_formats CLI11::CLI11 nlohmann_json::nlohmann_json)
+target_link_libraries(tegula_program PRIVATE tegula_replay CLI11::CLI11 nlohmann_json::nlohmann_json)
 set_target_properties(tegula_program PROPERTIES OUTPUT_NAME tegula RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -1,8 +1,13 @@
 // The command line. CLI11 is slow to compile, so the files of options/ are headers that only this one includes.
+#include <cerrno>
 #include <csignal>
+#include <cstdio>
+#include <cstdlib>
+#include <exception>
 #include <new>
 #include <string>
 
+#include "runtime/store/draft.h"
 #include "tools/commands/commentary.h"
 #include "tools/options/check.h"
 #include "tools/options/machine.h"
@@ -62,17 +67,31 @@ int run(int argc, char** argv) {
   return wrong_call;
 }
 
+/// It needs no memory.
+void tell_of_no_memory() { std::fputs("tegula: out of memory\n", stderr); }
+
+/// Memory can run out where nothing may be thrown: the JSON library's destructors allocate, and so does `throw`.
+void exit_if_out_of_memory() {
+  static const std::terminate_handler usual = std::set_terminate([] {
+    if (errno != ENOMEM) usual();
+    tell_of_no_memory();
+    std::_Exit(failed_job);
+  });
+}
+
 }  // namespace
 }  // namespace tegula::tools
 
 int main(int argc, char** argv) {
   using namespace tegula::tools;
   std::signal(SIGXFSZ, SIG_IGN);  // so that a write past `ulimit -f` fails, and its draft is removed
-  comment_on_events();
+  tegula::store::Draft::remove_all_on_signals();
+  exit_if_out_of_memory();
   try {
+    comment_on_events();
     return run(argc, argv);
   } catch (const std::bad_alloc&) {
-    tell("out of memory");
+    tell_of_no_memory();
   } catch (const std::exception& error) {
     tell(error.what());
   }

@@ -29,7 +29,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, BinaryIO
 
 if TYPE_CHECKING:  # Recorder.install imports them
     import torch
@@ -295,8 +295,29 @@ def copy_all(targets: list[torch.Tensor], sources: list[torch.Tensor]) -> None:
         target.copy_(source)
 
 
+@contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    """A file that takes the path once it is whole. Until then it has no name, so that even a kill leaves nothing."""
+    draft = path.with_suffix(f".{os.getpid()}.draft")
+    try:
+        try:
+            descriptor = os.open(path.parent, os.O_WRONLY | os.O_TMPFILE, 0o666)
+        except OSError:  # NFS has no such files
+            descriptor = os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o666)
+        with open(descriptor, "wb") as file:
+            yield file
+            file.flush()
+            if os.fstat(descriptor).st_nlink == 0:
+                draft.unlink(missing_ok=True)
+                # The path is absolute, but without src_dir_fd Python would not follow the link.
+                os.link(f"/proc/self/fd/{descriptor}", draft, src_dir_fd=descriptor)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
 def save(path: Path, launch: Json, tensors: dict[str, torch.Tensor]) -> None:
-    """Writes safetensors. The file has its name only once it is whole."""
+    """Writes safetensors."""
     header: dict[str, Json] = {"__metadata__": {"tegula.recording": str(FORMAT_VERSION), "launch": json.dumps(launch)}}
     position = 0
     for name, tensor in tensors.items():
@@ -305,15 +326,10 @@ def save(path: Path, launch: Json, tensors: dict[str, torch.Tensor]) -> None:
     text = json.dumps(header).encode()
     text += b" " * (-len(text) % 8)
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_suffix(f".{os.getpid()}.draft")
-    try:
-        with draft.open("wb") as file:
-            file.write(len(text).to_bytes(8, "little") + text)
-            for tensor in tensors.values():
-                file.write(tensor.cpu().numpy().data)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+    with replacing(path) as file:
+        file.write(len(text).to_bytes(8, "little") + text)
+        for tensor in tensors.values():
+            file.write(tensor.cpu().numpy().data)
 
 
 def hook(owner: Any, name: str, replacement: Callable[..., Any]) -> None:

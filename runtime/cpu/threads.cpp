@@ -5,11 +5,11 @@
 
 #include <algorithm>
 #include <condition_variable>
-#include <cstdlib>
 #include <mutex>
+#include <system_error>
 #include <thread>
 
-#include "dsl/support/format.h"
+#include "runtime/environment.h"
 
 namespace tegula::cpu {
 namespace {
@@ -26,7 +26,7 @@ class Helpers {
       lock.unlock();
       return work();
     }
-    for (; started_ < wanted; ++started_) std::thread([this] { serve(); }).detach();
+    start(wanted);
     work_ = work;
     places_ = wanted;
     lock.unlock();
@@ -39,6 +39,11 @@ class Helpers {
   }
 
  private:
+  void start(int wanted) try {
+    for (; started_ < wanted; ++started_) std::thread([this] { serve(); }).detach();
+  } catch (const std::system_error&) {  // there is no room for another's stack, so fewer do the work
+  }
+
   [[noreturn]] void serve() {
     std::unique_lock lock(mutex_);
     while (true) {
@@ -61,7 +66,7 @@ class Helpers {
 }  // namespace
 
 int thread_count() {
-  if (const char* setting = std::getenv("TEGULA_CPU_THREADS"); setting && *setting) {
+  if (const std::string_view setting = environment("TEGULA_CPU_THREADS"); !setting.empty()) {
     int count = 0;
     if (llvm::StringRef(setting).getAsInteger(10, count) || count < 1 || count > max_threads) {
       fail("TEGULA_CPU_THREADS is '{}', but must be a number from 1 to {}", setting, max_threads);

@@ -1,100 +1,44 @@
 #include "runtime/store/bundles.h"
 
 #include <fcntl.h>
-#include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 #include <tegula/bundle.h>
 
 #include <atomic>
-#include <list>
 #include <mutex>
 
 #include "dsl/support/format.h"
+#include "runtime/environment.h"
 #include "runtime/store/census.h"
 #include "runtime/store/files.h"
 #include "runtime/store/format.h"
-#include "runtime/store/settings.h"
+#include "runtime/store/shelf.h"
 
 namespace tegula::store {
 namespace {
-
-using codegen::Specialization;
 
 enum class Compiling { as_the_environment_says, allowed, forbidden };
 
 constinit std::atomic<Compiling> compiling = Compiling::as_the_environment_says;
 constinit std::atomic<unsigned> changes = 0;
-
-bool serves(const StoredVariant& variant, const StoredVariant& wanted) {
-  const auto holds = [](Specialization assumed, Specialization known) {
-    return assumed == Specialization::none || assumed == known;
-  };
-  return (variant.plan.sliced || !wanted.plan.sliced) &&
-         std::ranges::equal(variant.assumptions, wanted.assumptions, holds);
-}
-
-/// The greater, the faster.
-auto specialisation(const StoredVariant& variant) {
-  return std::pair(-llvm::count(variant.assumptions, Specialization::none), !variant.plan.sliced);
-}
-
-/// What all the bundles hold. Nothing is ever removed or replaced, so pointers into it stay good.
-class Shelf {
- public:
-  void add(Archive bundle) {
-    const std::lock_guard lock(mutex_);
-    for (StoredVariant& variant : bundle.variants) {
-      std::list<StoredVariant>& siblings = variants_[key_of(variant)];
-      const auto is_same = [&](const StoredVariant& other) { return serves(other, variant) && serves(variant, other); };
-      if (llvm::none_of(siblings, is_same)) siblings.push_back(std::move(variant));
-    }
-    for (StoredTuning& tuning : bundle.tunings) tunings_.try_emplace(key_of(tuning), std::move(tuning));
-    is_empty_ = false;
-    ++changes;
-  }
-
-  const StoredVariant* find(const StoredVariant& wanted) {
-    const std::lock_guard lock(mutex_);
-    const auto siblings = variants_.find(key_of(wanted));
-    if (siblings == variants_.end()) return nullptr;
-    const StoredVariant* best = nullptr;
-    for (const StoredVariant& variant : siblings->second) {
-      if (serves(variant, wanted) && (!best || specialisation(variant) > specialisation(*best))) best = &variant;
-    }
-    return best;
-  }
-
-  const StoredTuning* find(const StoredTuning& wanted) {
-    const std::lock_guard lock(mutex_);
-    const auto found = tunings_.find(key_of(wanted));
-    return found == tunings_.end() ? nullptr : &found->second;
-  }
-
-  bool is_empty() const { return is_empty_; }
-
- private:
-  using VariantKey = std::tuple<std::string, std::string, int>;
-  using TuningKey = std::tuple<std::string, std::string, int, std::string>;
-
-  static VariantKey key_of(const StoredVariant& v) { return {v.identity, v.signature, v.architecture}; }
-  static TuningKey key_of(const StoredTuning& t) { return {t.identity, t.key, t.architecture, t.gpu}; }
-
-  std::mutex mutex_;
-  std::map<VariantKey, std::list<StoredVariant>> variants_;
-  std::map<TuningKey, StoredTuning> tunings_;
-  std::atomic<bool> is_empty_ = true;
-};
+constinit std::atomic<bool> has_loaded = false;
 
 Shelf& shelf() {
   static auto* const only = new Shelf;  // never destroyed: static objects may launch at exit
   return *only;
 }
 
+void add_to_shelf(Archive bundle) {
+  shelf().add(std::move(bundle));
+  has_loaded = true;
+  ++changes;
+}
+
 std::string read_file(const std::string& path) try {
   const File file(path, O_RDONLY);
   const struct stat status = file.status();
   if (!S_ISREG(status.st_mode)) fail("it is {}", S_ISDIR(status.st_mode) ? "a folder" : "not a regular file");
-  check_header(file.read(header_bytes));  // before reading what may be gigabytes of something else
+  check_header(file.read(header_bytes), status.st_size);  // before reading what may be gigabytes of something else
   return file.read(status.st_size);
 } catch (const std::system_error& error) {
   throw Error(error.code().message());
@@ -113,14 +57,14 @@ Archive read_bundle(const std::string& name, const auto& get_bytes) try {
 
 std::vector<StoredKernel> shelve(Archive bundle) {
   std::vector<StoredKernel> kernels = Census().add(bundle).kernels();
-  shelf().add(std::move(bundle));
+  add_to_shelf(std::move(bundle));
   return kernels;
 }
 
 /// The shelf, once TEGULA_BUNDLE's files are on it. If one is bad none is loaded, and the next call tries again.
 Shelf& stocked_shelf() {
-  const char* paths = std::getenv("TEGULA_BUNDLE");
-  if (!paths || !*paths) return shelf();
+  const std::string_view paths = environment("TEGULA_BUNDLE");
+  if (paths.empty()) return shelf();
   struct Loaded {
     std::mutex mutex;
     std::string paths;
@@ -136,7 +80,7 @@ Shelf& stocked_shelf() {
     const std::string path = name.str();
     bundles.push_back(read_bundle(sformat("'{}', which TEGULA_BUNDLE names", path), [&] { return read_file(path); }));
   }
-  for (Archive& bundle : bundles) shelf().add(std::move(bundle));
+  for (Archive& bundle : bundles) add_to_shelf(std::move(bundle));
   loaded->paths = paths;
   return shelf();
 }
@@ -147,11 +91,15 @@ const StoredVariant* find_bundled(const StoredVariant& wanted) { return stocked_
 
 const StoredTuning* find_bundled(const StoredTuning& wanted) { return stocked_shelf().find(wanted); }
 
-bool has_bundles() { return !shelf().is_empty() || !stocked_shelf().is_empty(); }
+bool has_bundles() {
+  if (!has_loaded) stocked_shelf();
+  return has_loaded;
+}
 
 bool may_compile() {
   const Compiling chosen = compiling;
-  return chosen == Compiling::as_the_environment_says ? !is_compiling_forbidden() : chosen == Compiling::allowed;
+  return chosen == Compiling::as_the_environment_says ? !is_switched_on("TEGULA_NO_COMPILE")
+                                                      : chosen == Compiling::allowed;
 }
 
 unsigned revision() { return changes; }

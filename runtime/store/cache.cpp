@@ -12,6 +12,7 @@
 #include "runtime/store/folder.h"
 #include "runtime/store/format.h"
 #include "runtime/store/settings.h"
+#include "runtime/store/spill.h"
 
 namespace tegula::store {
 namespace {
@@ -38,7 +39,7 @@ class Cache {
   }
 
   std::optional<Archive> find(const std::string& key) {
-    std::optional<std::string> bytes = recall(key, true);
+    std::optional<std::string> bytes = spill_.read(key, true);
     if (!bytes && folder_) bytes = folder_->use(key);
     return decode_entry(bytes, key);
   }
@@ -54,7 +55,7 @@ class Cache {
     } catch (const std::system_error& error) {
       warn(cannot_write(error.code()));
     }
-    remember(key, std::move(bytes), std::min(max_bytes, max_memory_bytes));
+    spill_.write(key, std::move(bytes), std::min(max_bytes, max_memory_bytes));
   }
 
   struct Survey {
@@ -67,7 +68,7 @@ class Cache {
     std::size_t total = 0, unusable = 0;
     for (const Folder::Entry& entry : entries()) {
       total += entry.bytes;
-      std::optional<std::string> bytes = recall(entry.key, false);
+      std::optional<std::string> bytes = spill_.read(entry.key, false);
       if (!bytes && folder_) bytes = folder_->peek(entry.key);
       if (std::optional<Archive> archive = decode_entry(bytes, entry.key)) {
         visit(std::move(*archive));
@@ -86,20 +87,11 @@ class Cache {
   }
 
   void clear() {
-    {
-      const std::lock_guard lock(mutex_);
-      memory_.clear();
-      memory_bytes_ = 0;
-    }
+    spill_.clear();
     if (folder_) folder_->clear();
   }
 
  private:
-  struct Remembered {
-    std::string bytes;
-    Time written, used;
-  };
-
   std::string cannot_write(std::error_code error) const {
     return sformat("cannot write to {}: {}", path_, error.message());
   }
@@ -123,9 +115,9 @@ class Cache {
   /// Measures the folder at the first write, and again when this process may have filled it or has written a
   /// sixteenth of the cap, since others write there too.
   void note_written(const std::string& key, std::size_t bytes, std::size_t max_bytes) {
+    spill_.remove(key);
     std::unique_lock lock(mutex_);
     last_problem_.clear();
-    forget(key);
     unmeasured_ += bytes;
     if (measured_ && unmeasured_ <= max_bytes / 16 && *measured_ + unmeasured_ <= max_bytes) return;
     unmeasured_ = 0;
@@ -136,46 +128,17 @@ class Cache {
   }
 
   std::vector<Folder::Entry> entries() {
-    std::vector<Folder::Entry> all = folder_ ? folder_->entries() : std::vector<Folder::Entry>();
-    const std::lock_guard lock(mutex_);
-    llvm::erase_if(all, [&](const Folder::Entry& entry) { return memory_.contains(entry.key); });
-    for (const auto& [key, entry] : memory_) all.push_back({key, entry.bytes.size(), entry.written, entry.used});
+    std::vector<Folder::Entry> all = spill_.entries_over(folder_ ? folder_->entries() : std::vector<Folder::Entry>());
     llvm::sort(all,
                [](const auto& a, const auto& b) { return std::tie(a.written, a.key) < std::tie(b.written, b.key); });
     return all;
   }
 
-  std::optional<std::string> recall(const std::string& key, bool is_use) {
-    const std::lock_guard lock(mutex_);
-    const auto found = memory_.find(key);
-    if (found == memory_.end()) return std::nullopt;
-    if (is_use) found->second.used = Time::clock::now();
-    return found->second.bytes;
-  }
-
-  void remember(const std::string& key, std::string bytes, std::size_t max_bytes) {
-    const std::lock_guard lock(mutex_);
-    forget(key);
-    memory_bytes_ += bytes.size();
-    const Time now = Time::clock::now();
-    memory_[key] = {std::move(bytes), now, now};
-    const auto worth = [](const auto& entry) {
-      return std::pair(holds_only_tunings(entry.second.bytes, entry.second.bytes.size()), entry.second.used);
-    };
-    while (memory_bytes_ > max_bytes) forget(std::ranges::min_element(memory_, {}, worth)->first);
-  }
-
-  /// Needs the mutex.
-  void forget(const std::string& key) {
-    if (const auto entry = memory_.extract(key)) memory_bytes_ -= entry.mapped().bytes.size();
-  }
-
   const std::string path_;
   std::optional<Folder> folder_;
+  Spill spill_;
 
   std::mutex mutex_;
-  std::map<std::string, Remembered> memory_;
-  std::size_t memory_bytes_ = 0;
   std::optional<std::size_t> measured_;
   std::size_t unmeasured_ = 0;
   std::string last_problem_;

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "dsl/support/format.h"
+#include "runtime/store/draft.h"
 #include "runtime/store/format.h"
 
 namespace tegula::store {
@@ -37,6 +38,15 @@ void make_folders(const fs::path& path) {
   } else if (errno != EEXIST) {
     throw std::system_error(errno, std::generic_category());
   }
+}
+
+/// It is not synchronised: an entry that a crash of the machine damages is only built again.
+void write_entry(const fs::path& file, std::string_view bytes) {
+  Draft draft(file, 0600);
+  // Some file systems keep no owners or permissions, and an entry there would never be trusted.
+  if (!is_private(draft.file().status())) throw std::system_error(EPERM, std::generic_category());
+  draft.file().write(bytes);
+  draft.commit();
 }
 
 bool is_tuning(const fs::path& file, std::size_t size) try {
@@ -77,7 +87,7 @@ bool Folder::write(const std::string& key, std::string_view bytes) const {
     try {
       make_folders(path_);
       has_existed |= fs::exists(path_);
-      replace_file(file, bytes, Purpose::cache_entry);
+      write_entry(file, bytes);
       return true;
     } catch (const std::system_error& error) {
       const bool has_made_way = error.code() == std::errc::is_a_directory && rmdir(file.c_str()) == 0;
@@ -114,8 +124,8 @@ std::vector<Folder::Entry> Folder::list(std::string_view suffix) const {
 std::vector<Folder::Entry> Folder::entries() const { return list(entry_suffix); }
 
 void Folder::remove_unfinished(Time written_before) const {
-  for (const Entry& file : list(unfinished_suffix)) {
-    if (file.written < written_before) unlink((path_ / file.key).concat(unfinished_suffix).c_str());
+  for (const Entry& file : list(draft_suffix)) {
+    if (file.written < written_before) unlink((path_ / file.key).concat(draft_suffix).c_str());
   }
 }
 

@@ -16,6 +16,7 @@ namespace endian = llvm::support::endian;
 constexpr std::string_view magic = "\x89TEGULA\n";
 constexpr std::uint32_t version = 1;
 constexpr std::size_t version_at = 8, index_size_at = 12, checksum_bytes = 8;
+constexpr std::size_t max_bytes = 1 << 30, max_index_bytes = 128 << 20;
 
 std::uint64_t checksum(std::string_view bytes) { return llvm::xxHash64(llvm::StringRef(bytes)); }
 
@@ -38,8 +39,7 @@ std::string encode(const Archive& archive, std::string_view key) {
 }
 
 Archive decode(std::string_view bytes, std::string_view key) {
-  check_header(bytes);
-  if (bytes.size() < header_bytes + index_size(bytes) + checksum_bytes) fail("it is damaged: it is cut short");
+  check_header(bytes, bytes.size());
   const std::string_view summed = bytes.substr(0, bytes.size() - checksum_bytes);
   if (checksum(summed) != endian::read64le(&bytes[summed.size()])) {
     fail("it is damaged: its checksum does not match, so it was cut short or altered");
@@ -48,7 +48,7 @@ Archive decode(std::string_view bytes, std::string_view key) {
   return read_index(body.substr(0, index_size(bytes)), key, body.substr(index_size(bytes)));
 }
 
-void check_header(std::string_view header) {
+void check_header(std::string_view header, std::size_t size) {
   if (header.empty()) fail("it is empty");
   if (!magic.starts_with(header.substr(0, magic.size()))) fail("it is not a Tegula bundle, or its start is damaged");
   if (header.size() < header_bytes) fail("it is damaged: it is cut short");
@@ -57,6 +57,9 @@ void check_header(std::string_view header) {
   if (found > version) {
     fail("it is in format version {}, and this release reads up to {}: it needs a newer Tegula", found, version);
   }
+  if (size < header_bytes + index_size(header) + checksum_bytes) fail("it is damaged: it is cut short");
+  if (size > max_bytes) fail("it has {} bytes, and the limit is {} MiB", size, max_bytes >> 20);
+  if (index_size(header) > max_index_bytes) fail("its index is over the limit of {} MiB", max_index_bytes >> 20);
 }
 
 bool holds_only_tunings(std::string_view header, std::size_t size) {

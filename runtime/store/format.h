@@ -14,8 +14,8 @@ Archive decode(std::string_view bytes, std::string_view key = {});
 /// The first bytes of an archive, which are all that the two functions below need.
 constexpr std::size_t header_bytes = 16;
 
-/// Throws as `decode` does for a file of another kind or a later format.
-void check_header(std::string_view header);
+/// Throws as `decode` does for a file of another kind, of a later format, or that is too large at this size.
+void check_header(std::string_view header, std::size_t size);
 
 /// Whether a file of this size is an archive without cubins or sources.
 bool holds_only_tunings(std::string_view header, std::size_t size);

@@ -1,6 +1,7 @@
 // Packing the cache into a bundle.
 #include <llvm/ADT/STLExtras.h>
 #include <tegula/bundle.h>
+#include <unistd.h>
 
 #include <set>
 
@@ -10,7 +11,7 @@
 #include "runtime/parallel.h"
 #include "runtime/store/cache.h"
 #include "runtime/store/census.h"
-#include "runtime/store/files.h"
+#include "runtime/store/draft.h"
 #include "runtime/store/format.h"
 
 namespace tegula {
@@ -92,6 +93,18 @@ fs::path destination(const std::string& path) {
   fail("cannot write the bundle '{}': it is {}", path, fs::is_directory(status) ? "a folder" : "not a regular file");
 }
 
+void write_bundle(const fs::path& file, std::string_view bytes) {
+  try {
+    decode(bytes);  // nothing is shipped that could not be loaded
+  } catch (const Error& excess) {
+    fail("cannot write the bundle '{}', since {}. Pack fewer kernels in each", file.string(), excess.what());
+  }
+  Draft draft(file);
+  draft.file().write(bytes);
+  checked(fsync(draft.file().descriptor()));
+  draft.commit();
+}
+
 }  // namespace
 }  // namespace store
 
@@ -99,7 +112,7 @@ std::vector<StoredKernel> save_bundle(const std::string& path, const BundleOptio
   const store::fs::path file = store::destination(path);
   store::Archive bundle = store::gather(options.kernels);
   store::replace_sources_by_cubins(bundle.variants);
-  store::replace_file(file, store::encode(bundle), store::Purpose::bundle);
+  store::write_bundle(file, store::encode(bundle));
   return store::Census().add(bundle).kernels();
 } catch (const std::system_error& error) {
   fail("cannot write the bundle '{}': {}", path, error.code().message());

@@ -1,4 +1,4 @@
-// What the environment says about the cache and compiling. It is read at each call, and a bad value throws Error.
+// What the environment says about the cache. It is read at each call, and a bad value throws Error.
 #pragma once
 
 #include <cstddef>
@@ -6,13 +6,9 @@
 
 namespace tegula::store {
 
-/// Empty if the variable is not set.
-std::string setting(const char* variable);
-
 /// Empty if there is no home to keep it in.
 std::string cache_folder();
 /// 0 if the cache is off.
 std::size_t max_cache_bytes();
-bool is_compiling_forbidden();
 
 }  // namespace tegula::store

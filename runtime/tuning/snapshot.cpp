@@ -32,10 +32,10 @@ Snapshot::Snapshot(const Launch& launch, const Candidates& candidates) : queue_(
   }
   for (Saved& saved : saved_) {
     const auto allows_move = [&](const Candidate& each) { return !each.fits() || can_move(saved.original, each); };
-    if (llvm::all_of(candidates, allows_move)) saved.working = room_for(saved.original);
+    if (llvm::all_of(candidates, allows_move)) saved.working = room_for(kernel, saved);
     // Others may write to the original meanwhile, and a check needs the same start for every run.
     if (saved.is_in_place() || kernel.definition.tuning.check) {
-      saved.initial = room_for(saved.original);
+      saved.initial = room_for(kernel, saved);
       queue_.copy(saved.initial.data(), saved.original.data(), saved.original.bytes());
     }
   }
@@ -66,11 +66,16 @@ void Snapshot::finish() const {
   queue_.wait();
 }
 
-View Snapshot::room_for(const View& view) {
+View Snapshot::room_for(const Interface& kernel, const Saved& saved) try {
+  const View& view = saved.original;
   const auto room = static_cast<std::int64_t>(view.bytes() + kept_alignment);
   auto* const start = static_cast<char*>(copies_.emplace_back(uint8, Shape{room}, queue_.device).data());
   char* const data = start + (address_of(view.data()) - address_of(start)) % kept_alignment;
   return {data, view.dtype(), {view.size()}, queue_.device};
+} catch (const Error& error) {
+  kernel.refuse(
+      "cannot tune without a copy of '{}': {}. Free some memory, or give the tuned names values at the launch",
+      saved.name, error.what());
 }
 
 void* Snapshot::place_of(const Argument& view) const {

@@ -34,7 +34,7 @@ class Snapshot {
  private:
   void save(const std::string& name, const Argument& view);
   void note_writes(const Interface& kernel, const Candidate& candidate);
-  View room_for(const View& view);
+  View room_for(const Interface& kernel, const Saved& saved);
   /// Where the candidates find what this view starts with.
   void* place_of(const Argument& view) const;
 

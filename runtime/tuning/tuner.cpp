@@ -57,7 +57,7 @@ const Candidate* compete(const Launch& launch, Candidates& candidates) {
   try {
     if (launch.request.interface.definition.tuning.check) check_agreement(launch, candidates, snapshot);
     winner = on_gpu ? find_fastest(launch.queue, candidates, snapshot) : first_that_fits(candidates);
-  } catch (const Error&) {
+  } catch (...) {
     snapshot.finish();
     throw;
   }

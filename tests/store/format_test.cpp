@@ -136,12 +136,14 @@ TEST(Format, AWrongIndexIsRefusedThoughItsChecksumMatches) {
       {"\"variants\":[", "\"variants\":[3,", "kernel"},
       {"\"tunings\"", "\"tuning\"", "tunings"},
       {"{", "[", "JSON"},
+      {"}}]}", "}}]} 1", "JSON"},
   };
   for (const auto& fault : faults) {
     EXPECT_TRUE(fails_with([&] { decode(edited(fault.from, fault.to)); }, {"damaged", fault.named})) << fault.to;
   }
   const std::string deep = std::string(100'000, '[') + std::string(100'000, ']');
-  EXPECT_TRUE(fails_with([&] { decode(edited("\"one\"", deep)); }, {"assumptions"}));
+  EXPECT_TRUE(fails_with([&] { decode(edited("\"one\"", deep)); }, {"its index is nested more than 128 deep"}));
+  EXPECT_TRUE(fails_with([&] { decode(edited("\"one\"", deep.substr(99'900, 200))); }, {"assumptions"}));
 }
 
 }  // namespace

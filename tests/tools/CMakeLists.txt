@@ -14,6 +14,7 @@ tegula_add_test(tools
   files_test.cpp
   histogram_test.cpp
   label_test.cpp
+  limits_test.cpp
   npy_test.cpp
   png_test.cpp
   program_test.cpp

@@ -1,4 +1,6 @@
 // The recorder, if `python3` has PyTorch and Triton. Without a real GPU, Triton interprets the kernels.
+#include <csignal>
+
 #include "tests/support/backend.h"
 #include "tests/tools/kernel_sandbox.h"
 
@@ -40,6 +42,27 @@ x = torch.zeros(4){})",
     EXPECT_THAT(output_of("tegula replay recordings"), HasSubstr(sformat("{0} of {0} launches give", count)));
   }
 };
+
+using RecordersFile = Sandbox;
+
+TEST_F(RecordersFile, AppearsWholeOrNotAtAll) {
+  if (shell("python3 -c 'import os; os.open(\".\", os.O_WRONLY | os.O_TMPFILE)'").code != 0) {
+    GTEST_SKIP() << "there is no python3, or the file system has no nameless files";
+  }
+  put("write.py", R"(import os, pathlib, runpy, sys
+with runpy.run_path(sys.argv[1])["replacing"](pathlib.Path("a.launch")) as file:
+    file.write(b"new")
+    file.flush()
+    os.kill(os.getpid(), int(sys.argv[2]))
+)");
+  put("a.launch", "old");
+  for (const int signal : {SIGTERM, SIGKILL, 0}) {
+    EXPECT_EQ(shell(sformat("python3 -B write.py '{}/tools/record.py' {}; exit", TEGULA_SOURCE, signal)).code,
+              signal == 0 ? 0 : 128 + signal);
+    EXPECT_EQ(files(), (std::set<std::string>{"a.launch", "write.py"}));
+    EXPECT_EQ(get("a.launch"), signal == 0 ? "new" : "old");
+  }
+}
 
 TEST_F(Record, SavesEachDistinctLaunchSoThatItReplays) {
   const int count = is_on_gpu() ? 5 : 4;

@@ -10,6 +10,7 @@
 #include <mutex>
 
 #include "dsl/support/format.h"
+#include "tools/formats/input_file.h"
 
 namespace tegula::tools {
 namespace {
@@ -42,13 +43,10 @@ std::FILE* careful_output() {
 }
 
 /// A line that wrapped could not be erased.
-std::string fit_to_terminal(std::string line) {
+std::string fit_to_terminal(std::string_view line) {
   winsize window{};
   const bool is_known = ioctl(STDERR_FILENO, TIOCGWINSZ, &window) == 0 && window.ws_col > 0;
-  std::size_t length = std::min<std::size_t>(line.size(), (is_known ? window.ws_col : 80) - 1);
-  while (length > 0 && (line[length] & 0xC0) == 0x80) --length;  // not within a character
-  line.resize(length);
-  return line;
+  return std::string(start_of(line, (is_known ? window.ws_col : 80) - 1));
 }
 
 }  // namespace
@@ -77,14 +75,15 @@ void show_progress(std::string_view text) {
 }
 
 std::string tabulate(const std::vector<std::vector<std::string>>& rows) {
+  constexpr std::size_t widest = 200;  // or one long name would lengthen every row
   std::vector<std::size_t> widths;
   for (const auto& row : rows) {
     widths.resize(std::max(widths.size(), row.size()));
-    for (std::size_t i = 0; i + 1 < row.size(); ++i) widths[i] = std::max(widths[i], row[i].size() + 2);
+    for (std::size_t i = 0; i + 1 < row.size(); ++i) widths[i] = std::max(widths[i], std::min(row[i].size(), widest));
   }
   std::string text;
   for (const auto& row : rows) {
-    for (std::size_t i = 0; i + 1 < row.size(); ++i) text += sformat("{:{}}", row[i], widths[i]);
+    for (std::size_t i = 0; i + 1 < row.size(); ++i) text += sformat("{:{}}  ", row[i], widths[i]);
     text += row.back() + '\n';
   }
   return text;

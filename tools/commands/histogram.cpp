@@ -53,14 +53,17 @@ class Counter {
 /// The values in a PNG or a tensor. Any other file has only its bytes.
 std::optional<Bytes> decode(InputFile& file) {
   if (is_png(file)) {
-    Picture picture = read_png(file);
-    if (picture.samples.dtype != uint8) file.refuse("has 16-bit samples, and the histogram counts 8-bit ones");
-    return std::move(picture.samples.bytes);
+    const auto require_bytes = [&](DType dtype, const Shape&) {
+      if (dtype != uint8) file.refuse("has 16-bit samples, and the histogram counts 8-bit ones");
+    };
+    return read_png(file, require_bytes).samples.bytes;
   }
-  if (!is_npy(file) && !is_safetensors(file)) return std::nullopt;
-  HostTensor tensor = is_npy(file) ? read_npy(file) : read_only_tensor(file);
-  if (tensor.dtype != uint8) file.refuse("holds {} values, and the histogram counts uint8", tensor.dtype);
-  return std::move(tensor.bytes);
+  const auto require_bytes = [&](DType dtype, const Shape&) {
+    if (dtype != uint8) file.refuse("holds {} values, and the histogram counts uint8", dtype);
+  };
+  if (is_npy(file)) return read_npy(file, require_bytes).bytes;
+  if (is_safetensors(file)) return read_only_tensor(file, require_bytes).bytes;
+  return std::nullopt;
 }
 
 std::string table(std::span<const std::int64_t> counts) {

@@ -6,6 +6,7 @@
 
 #include "dsl/support/format.h"
 #include "tools/commands/commentary.h"
+#include "tools/formats/memory.h"
 
 namespace tegula::tools {
 namespace {
@@ -22,6 +23,11 @@ Device choose_device(const JobOptions& options) {
 Job::Job(const JobOptions& options) : device_(choose_device(options)), time_(options.time) {
   if (time_) comment_on_events({.trials = true});
   if (options.device == "auto") tell(sformat("running on {} ({})", device_, device_.properties().name));
+}
+
+Array Job::workspace(std::size_t bytes) const {
+  if (const auto shortage = memory_shortage(device_.is_cpu() ? bytes : 0)) fail("the workspace takes {}", *shortage);
+  return Array::zeros(uint8, {static_cast<std::int64_t>(bytes)}, device_);
 }
 
 void Job::run(const std::function<void()>& launches) {

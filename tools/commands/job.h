@@ -36,7 +36,7 @@ class Job {
 
   Device device() const { return device_; }
   /// Zeros on the device, for a kernel to work in.
-  Array workspace(std::size_t bytes) const { return Array::zeros(uint8, {static_cast<std::int64_t>(bytes)}, device_); }
+  Array workspace(std::size_t bytes) const;
 
   /// Makes the launches and waits for them. To time a GPU it makes them twice, so they must be repeatable.
   void run(const std::function<void()>& launches);

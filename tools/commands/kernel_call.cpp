@@ -8,6 +8,8 @@
 namespace tegula::tools {
 namespace {
 
+constexpr int deepest_tuple = 32;
+
 Kernel load_kernel(const KernelWords& words, int architecture) {
   LoadOptions loading = words.loading;
   loading.arch = architecture;
@@ -81,6 +83,8 @@ std::optional<Argument> KernelCall::take_tuple(const std::string& name) {
     return next != unused_.end() && next->starts_with(prefix) && (*next)[prefix.size()] <= '9';
   };
   if (!has_more()) return std::nullopt;
+  if (std::ranges::count(prefix, '.') > deepest_tuple)
+    fail("the tuple {} is nested more than {} deep", name, deepest_tuple);
   std::vector<Argument>& items = tuples_.emplace_back();
   while (has_more()) {
     const std::string item = prefix + std::to_string(items.size());
@@ -101,7 +105,7 @@ const Safetensors& KernelCall::fetch_results() {
 }
 
 void KernelCall::tell_of_unused() const {
-  if (!unused_.empty()) tell(sformat("tensors that were not used: {}", joined(unused_, in_quotes)));
+  if (!unused_.empty()) tell(sformat("tensors that were not used: {}", list_names(unused_)));
 }
 
 int architecture_of(Device device) { return device.is_cpu() ? EmitOptions().arch : device.properties().architecture; }

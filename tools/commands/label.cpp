@@ -8,6 +8,7 @@
 
 #include "tools/commands/commands.h"
 #include "tools/commands/pixels.h"
+#include "tools/formats/memory.h"
 #include "tools/formats/npy.h"
 #include "tools/formats/png.h"
 #include "tools/formats/safetensors.h"
@@ -33,23 +34,33 @@ struct Components {
   file.refuse("is not a PNG, .npy or safetensors file");
 }
 
+/// Refuses a job that is too large before the pixels are read. Each takes `width` bytes, and 8 for its results.
+void check_size(const InputFile& file, std::int64_t pixels, std::int64_t width) {
+  if (pixels > INT32_MAX) file.refuse("has {} pixels, and labelling takes fewer than 2^31", pixels);
+  const auto shortage = memory_shortage(pixels * (width + 8));
+  if (shortage) file.refuse("has {} pixels, whose labelling takes {}", pixels, *shortage);
+}
+
 HostTensor read_picture(InputFile& file, std::optional<long double> threshold) {
-  const Picture picture = read_png(file);
+  const Picture picture = read_png(file, [&](DType, const Shape& shape) { check_size(file, shape[0] * shape[1], 1); });
   if (alpha_varies(picture)) tell("the picture's alpha channel is ignored");
   return threshold ? above(picture, *threshold) : pixel_values(picture);
 }
 
 HostTensor read_array(InputFile& file, std::optional<long double> threshold) {
   if (!is_npy(file) && !is_safetensors(file)) refuse_format(file);
-  HostTensor tensor = is_npy(file) ? read_npy(file) : read_only_tensor(file);
+  const auto check = [&](DType dtype, const Shape& shape) {
+    if (shape.size() != 2 && shape.size() != 3 && (shape.size() != 4 || shape[1] != 1)) {
+      file.refuse("has the shape {}, and labelling takes [H, W], [B, H, W] or [B, 1, H, W]", spell(shape));
+    }
+    if (dtype.is_floating() && !threshold) {
+      file.refuse("holds {} values, so give --threshold to say which are foreground", dtype);
+    }
+    check_size(file, View(nullptr, dtype, shape, Device::cpu()).size(), threshold ? 1 : dtype.itemsize());
+  };
+  HostTensor tensor = is_npy(file) ? read_npy(file, check) : read_only_tensor(file, check);
 
   const Shape& shape = tensor.shape;
-  if (shape.size() != 2 && shape.size() != 3 && (shape.size() != 4 || shape[1] != 1)) {
-    file.refuse("has the shape {}, and labelling takes [H, W], [B, H, W] or [B, 1, H, W]", spell(shape));
-  }
-  if (tensor.dtype.is_floating() && !threshold) {
-    file.refuse("holds {} values, so give --threshold to say which are foreground", tensor.dtype);
-  }
   if (shape.size() == 3 && (shape[2] == 3 || shape[2] == 4)) {
     tell(sformat("the shape {} is taken as a batch [B, H, W], not as one colour image", spell(shape)));
   }
@@ -57,10 +68,17 @@ HostTensor read_array(InputFile& file, std::optional<long double> threshold) {
   return tensor;
 }
 
+/// The CPU works on a host tensor itself, and a GPU on an array of its own.
+Array place_for(const HostTensor& host, Device device) {
+  return device.is_cpu() ? Array::adopt(host.view(), nullptr) : Array(host.dtype, host.shape, device);
+}
+
 Components find_components(const HostTensor& host_images, const LabelOptions& options, Job& job) {
-  const Array images(host_images.view(), job.device());
-  const Array labels(int32, host_images.shape, job.device());
-  const Array sizes(int32, host_images.shape, job.device());
+  Components results{HostTensor::zeros(int32, host_images.shape), HostTensor::zeros(int32, host_images.shape)};
+  const Array images = place_for(host_images, job.device());
+  const Array labels = place_for(results.labels, job.device());
+  const Array sizes = place_for(results.sizes, job.device());
+  images.copy_from(host_images.view());
   const bool fills = options.hole_area > 0, removes = options.speck_area > 0;
   // Not in place, since a job may be run twice, and removing a speck can leave a new hole.
   const Array cleaned = fills || removes ? Array(images.dtype(), host_images.shape, job.device()) : images;
@@ -73,7 +91,9 @@ Components find_components(const HostTensor& host_images, const LabelOptions& op
     if (removes) kernels::remove_specks(fills ? cleaned : images, cleaned, options.speck_area, common);
     kernels::connected_components(cleaned, labels, sizes, common);
   });
-  return {HostTensor::copy_of(labels), HostTensor::copy_of(sizes)};
+  results.labels.view().copy_from(labels);
+  results.sizes.view().copy_from(sizes);
+  return results;
 }
 
 std::string summary(const Components& components) {
@@ -110,9 +130,6 @@ void label(const LabelOptions& options) {
   if (!options.out.empty()) out.emplace(options.out);
 
   const HostTensor images = is_png(file) ? read_picture(file, options.threshold) : read_array(file, options.threshold);
-  if (const std::int64_t pixels = images.view().size(); pixels > INT32_MAX) {
-    file.refuse("has {} pixels, and labelling takes fewer than 2^31", pixels);
-  }
 
   Job job(options.job);
   Components components = find_components(images, options, job);

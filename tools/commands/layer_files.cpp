@@ -16,14 +16,15 @@ const HostTensor* LayerFiles::find(const std::string& name) {
 
 const HostTensor& LayerFiles::require(const std::string& name) {
   if (const HostTensor* tensor = find(name)) return *tensor;
-  const std::string names = joined(contents_.tensors, [](const auto& entry) { return in_quotes(entry.first); });
-  in_.refuse("has no tensor {} (it holds {})", in_quotes(name), names.empty() ? "none" : names);
+  std::set<std::string> names;
+  for (const auto& entry : contents_.tensors) names.insert(entry.first);
+  in_.refuse("has no tensor {} (it holds {})", in_quotes(name), names.empty() ? "none" : list_names(names));
 }
 
 void LayerFiles::finish(const Safetensors& results) {
   write_safetensors(out_, results);
   out_.commit();
-  if (!unused_.empty()) tell(sformat("tensors that were not used: {}", joined(unused_, in_quotes)));
+  if (!unused_.empty()) tell(sformat("tensors that were not used: {}", list_names(unused_)));
 }
 
 }  // namespace tegula::tools

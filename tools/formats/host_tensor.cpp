@@ -2,11 +2,14 @@
 
 #include <cstdint>
 
+#include "tools/formats/memory.h"
+
 namespace tegula::tools {
 
 HostTensor HostTensor::zeros(DType dtype, const Shape& shape) {
   std::size_t size = dtype.itemsize();
   for (const std::int64_t length : shape) size *= length;
+  if (const auto shortage = memory_shortage(size)) fail("{} {} takes {}", dtype, spell(shape), *shortage);
   return {dtype, shape, Bytes(size)};
 }
 
@@ -26,6 +29,8 @@ HostTensor HostTensor::read(InputFile& file, DType dtype, const Shape& shape, st
 }
 
 std::size_t checked_bytes(const InputFile& file, DType dtype, const Shape& shape) {
+  constexpr std::size_t max_rank = 64;  // NumPy's and PyTorch's
+  if (shape.size() > max_rank) file.refuse("claims {} dimensions, and the limit is {}", shape.size(), max_rank);
   std::int64_t size = dtype.itemsize();
   bool empty = false;
   for (const std::int64_t length : shape) {

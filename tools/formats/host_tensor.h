@@ -4,6 +4,7 @@
 
 #include <bit>
 #include <cstddef>
+#include <functional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -34,10 +35,15 @@ struct HostTensor {
     return {reinterpret_cast<const T*>(bytes.data()), bytes.size() / sizeof(T)};
   }
 
+  bool operator==(const HostTensor&) const = default;
+
   DType dtype;
   Shape shape;
   Bytes bytes;
 };
+
+/// Sees a tensor before its elements are read, so that it can refuse a large one at once.
+using Preview = std::function<void(DType, const Shape&)>;
 
 /// The bytes that a shape from a file's header takes. The file is refused if no array can have that shape.
 std::size_t checked_bytes(const InputFile& file, DType dtype, const Shape& shape);

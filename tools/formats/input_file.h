@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <cstdio>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -24,10 +25,15 @@ class InputFile {
   /// The first few bytes, which tell the format. Looking at them does not consume them.
   std::string_view head() const { return head_; }
 
+  /// The bytes that have not been read. A pipe does not tell.
+  std::optional<std::uint64_t> left() const;
+
   /// The next `most` bytes, or all that are left. Memory grows only as they arrive, so `most` need not be trusted.
   Bytes read_up_to(std::size_t most);
-  /// The next `count` bytes. If the file ends first, the error names them as `what`.
+  /// The next `count` bytes. If the file ends first or the memory cannot hold them, the error names them as `what`.
   Bytes read(std::size_t count, std::string_view what);
+  /// Refuses now if the file is known to end within the `count` bytes that come after `skipped` others.
+  void expect(std::uint64_t skipped, std::uint64_t count, std::string_view what) const;
 
   /// Throws an Error that starts with the file's name.
   template <class... A>
@@ -41,8 +47,14 @@ class InputFile {
   std::string name_;
   std::unique_ptr<std::FILE, int (*)(std::FILE*)> stream_;
   std::string head_;
-  std::size_t head_consumed_ = 0;
+  std::optional<std::uint64_t> size_;
+  std::uint64_t position_ = 0;
 };
+
+/// At most so many bytes of the text, not ending within a character.
+std::string_view start_of(std::string_view text, std::size_t bytes);
+/// Text from a file, cut to a length that suits a message.
+std::string shortened(std::string_view text);
 
 /// The unsigned integer that up to eight bytes hold, the least significant first.
 std::uint64_t from_little_endian(std::string_view bytes);

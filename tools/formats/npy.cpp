@@ -11,6 +11,7 @@ namespace tegula::tools {
 namespace {
 
 constexpr std::string_view signature = "\x93NUMPY";
+constexpr std::size_t max_header_bytes = 1 << 20;
 
 constexpr std::pair<std::string_view, DType> type_codes[] = {
     {"b1", int1},   {"i1", int8},   {"i2", int16},  {"i4", int32},   {"i8", int64},   {"u1", uint8},
@@ -104,6 +105,7 @@ Header read_header(InputFile& file) {
   const int version = file.read(signature.size() + 2, "the .npy signature")[signature.size()];
   if (version < 1 || version > 3) file.refuse("is a .npy file of version {}, and only 1 to 3 are known", version);
   const std::size_t length = from_little_endian(as_text(file.read(version == 1 ? 2 : 4, "the header's length")));
+  if (length > max_header_bytes) file.refuse("claims a header of {} bytes, and the limit is 1 MiB", length);
   return HeaderParser(file, as_text(file.read(length, "the header"))).parse();
 }
 
@@ -113,7 +115,7 @@ DType parse_dtype(const InputFile& file, std::string_view descr) {
     if (code == known) return dtype;
   }
   if (code == sformat("f{}", sizeof(long double))) return long_double;
-  file.refuse("holds elements of NumPy's type '{}', which is not a bool, an integer or a float", descr);
+  file.refuse("holds elements of NumPy's type '{}', which is not a bool, an integer or a float", shortened(descr));
 }
 
 void swap_bytes(HostTensor& tensor) {
@@ -153,10 +155,13 @@ HostTensor from_long_double(const HostTensor& source) {
 
 bool is_npy(const InputFile& file) { return file.head().starts_with(signature); }
 
-HostTensor read_npy(InputFile& file) {
+HostTensor read_npy(InputFile& file, const Preview& preview) {
   if (!is_npy(file)) file.refuse("is not a .npy file");
   const Header header = read_header(file);
-  HostTensor tensor = HostTensor::read(file, parse_dtype(file, header.descr), header.shape, "the array");
+  const DType dtype = parse_dtype(file, header.descr);
+  file.expect(0, checked_bytes(file, dtype, header.shape), "the array");
+  if (preview) preview(dtype == long_double ? float64 : dtype, header.shape);
+  HostTensor tensor = HostTensor::read(file, dtype, header.shape, "the array");
   if (header.descr.starts_with('>')) swap_bytes(tensor);
   if (header.fortran_order) tensor = from_fortran_order(tensor);
   if (tensor.dtype == long_double) tensor = from_long_double(tensor);

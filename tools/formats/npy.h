@@ -11,7 +11,7 @@ bool is_npy(const InputFile& file);
 
 /// Reads versions 1 to 3 with bool, integer or float elements, in either byte order and in C or Fortran order.
 /// A `longdouble` array gives fp64.
-HostTensor read_npy(InputFile& file);
+HostTensor read_npy(InputFile& file, const Preview& preview = {});
 
 void write_npy(OutputFile& file, const HostTensor& tensor);
 

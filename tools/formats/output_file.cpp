@@ -1,11 +1,9 @@
 #include "tools/formats/output_file.h"
 
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cctype>
 #include <cerrno>
-#include <cstdlib>
 #include <cstring>
 #include <filesystem>
 #include <utility>
@@ -13,20 +11,8 @@
 #include "dsl/support/format.h"
 
 namespace tegula::tools {
-namespace {
 
 namespace fs = std::filesystem;
-
-/// The permissions of the file that is being replaced, or those that a new file gets.
-mode_t permissions_for(const std::string& path) {
-  struct stat old {};
-  if (stat(path.c_str(), &old) == 0) return old.st_mode & 0777;
-  const mode_t mask = umask(0);
-  umask(mask);
-  return 0666 & ~mask;
-}
-
-}  // namespace
 
 OutputFile::OutputFile(std::string path) : name_(std::move(path)) {
   std::error_code error;
@@ -43,7 +29,6 @@ OutputFile::OutputFile(std::string path) : name_(std::move(path)) {
 
 OutputFile::~OutputFile() {
   if (stream_) std::fclose(stream_);
-  if (!draft_.empty()) unlink(draft_.c_str());
 }
 
 void OutputFile::write(std::string_view bytes) {
@@ -56,29 +41,24 @@ void OutputFile::write_little_endian(std::uint64_t value, std::size_t bytes) {
   write(text);
 }
 
-void OutputFile::commit() {
+void OutputFile::commit() try {
   check(std::fflush(stream()) == 0);
   check(std::fclose(std::exchange(stream_, nullptr)) == 0);
-  if (!draft_.empty()) check(std::rename(draft_.c_str(), target_.c_str()) == 0);
-  draft_.clear();
+  if (draft_) draft_->commit();
+} catch (const std::system_error& error) {
+  refuse(error.code().message());
 }
 
 void OutputFile::refuse(std::string_view cause) const { fail("{}: cannot be written: {}", name_, cause); }
 
-std::FILE* OutputFile::stream() {
+std::FILE* OutputFile::stream() try {
   if (stream_) return stream_;
-  if (target_.empty()) {
-    stream_ = std::fopen(name_.c_str(), "wb");
-  } else {
-    std::string draft = fs::path(target_).replace_filename(".tegula-XXXXXX");
-    const int descriptor = mkstemp(draft.data());
-    check(descriptor >= 0);
-    draft_ = std::move(draft);
-    fchmod(descriptor, permissions_for(target_));  // some file systems have none, which is no reason to fail
-    stream_ = fdopen(descriptor, "wb");
-  }
+  stream_ = target_.empty() ? std::fopen(name_.c_str(), "wb")
+                            : fdopen(dup(draft_.emplace(target_).file().descriptor()), "wb");
   check(stream_ != nullptr);
   return stream_;
+} catch (const std::system_error& error) {
+  refuse(error.code().message());
 }
 
 void OutputFile::check(bool succeeded) const {

@@ -3,12 +3,15 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstdio>
+#include <optional>
 #include <string>
 #include <string_view>
 
+#include "runtime/store/draft.h"
+
 namespace tegula::tools {
 
-/// A file that appears whole or not at all: it is written under another name, and `commit` renames it.
+/// A file that appears whole or not at all: it is written as a draft, which `commit` puts in its place.
 /// A pipe or a device cannot be replaced, so it is written directly.
 class OutputFile {
  public:
@@ -31,7 +34,7 @@ class OutputFile {
 
   std::string name_;
   std::string target_;  // the name with links followed; empty if the file is written directly
-  std::string draft_;   // where the bytes are until the commit
+  std::optional<store::Draft> draft_;
   std::FILE* stream_ = nullptr;
 };
 

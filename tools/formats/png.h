@@ -21,7 +21,8 @@ struct Picture {
 
 bool is_png(const InputFile& file);
 
-Picture read_png(InputFile& file);
+/// The preview is of the samples.
+Picture read_png(InputFile& file, const Preview& preview = {});
 
 /// Writes [height, width, 3] of uint8.
 void write_png(OutputFile& file, const HostTensor& rgb);

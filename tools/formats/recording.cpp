@@ -3,19 +3,19 @@
 #include <llvm/Support/MathExtras.h>
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
 
 #include "dsl/support/dtype_names.h"
+#include "tools/formats/json.h"
 #include "tools/formats/safetensors.h"
 
 namespace tegula::tools {
 namespace {
 
-using Json = nlohmann::json;
 using Metadata = std::map<std::string, std::string>;
 
 constexpr std::string_view format_version = "1";
 constexpr int deepest_tuple = 32;
+constexpr std::size_t max_values = 4096, max_name_bytes = 1024;
 
 /// A float that JSON lacks may be passed at run time. Anything else stays a constant, which the kernel's module
 /// evaluates.
@@ -77,10 +77,12 @@ class Parser {
   }
 
   void add_argument(const std::string& name, const Json& json) {
+    if (name.size() > max_name_bytes) file_.refuse("has an argument whose name is over {} bytes", max_name_bytes);
     recording_.arguments.emplace_back(name, parse_value(name, json, 0));
   }
 
   Recording::Value parse_value(const std::string& name, const Json& json, int depth) {
+    if (++values_ > max_values) file_.refuse("has more than {} arguments and items of tuples", max_values);
     if (json.is_null()) return {Const()};
     if (json.is_boolean()) return {Const(json.get<bool>())};
     if (json.is_number_unsigned()) return {Const(json.get<std::uint64_t>())};
@@ -129,6 +131,7 @@ class Parser {
   const InputFile& file_;
   const Json& launch_;
   Recording recording_;
+  std::size_t values_ = 0;
 };
 
 Recording parse(const InputFile& file, const Metadata& metadata) {
@@ -138,11 +141,8 @@ Recording parse(const InputFile& file, const Metadata& metadata) {
     file.refuse("is a recording in format {}, and this Tegula reads format {}. Use a later one",
                 in_quotes(version->second), format_version);
   }
-  try {
-    return Parser(file, Json::parse(metadata.at("launch"))).parse();
-  } catch (const Json::exception& error) {
-    file.refuse("has a damaged description of its launch: {}", cause_of(error));
-  }
+  return read_json(file, metadata.at("launch"), "description of its launch",
+                   [&](const Json& launch) { return Parser(file, launch).parse(); });
 }
 
 InputFile open(const std::string& path) {

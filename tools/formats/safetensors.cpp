@@ -2,14 +2,14 @@
 
 #include <algorithm>
 #include <array>
-#include <nlohmann/json.hpp>
 #include <utility>
 #include <vector>
 
+#include "tools/formats/json.h"
+#include "tools/formats/memory.h"
+
 namespace tegula::tools {
 namespace {
-
-using Json = nlohmann::json;
 
 constexpr std::size_t length_bytes = 8;
 constexpr std::uint64_t most_header_bytes = 100'000'000;  // the format's own limit
@@ -36,9 +36,9 @@ struct Header {
 Entry parse_entry(const InputFile& file, const std::string& name, const Json& json) {
   const auto lengths = [&](const char* field) {
     const Json& list = json.at(field);
-    const auto is_length = [](const Json& item) { return item.is_number_unsigned(); };
+    const auto is_length = [](const Json& item) { return item.is_number_unsigned() && item.get<std::int64_t>() >= 0; };
     if (!list.is_array() || !std::all_of(list.begin(), list.end(), is_length)) {
-      file.refuse("the {} of tensor {} is not a list of whole numbers", field, in_quotes(name));
+      file.refuse("the {} of tensor {} is not a list of whole numbers below 2^63", field, in_quotes(name));
     }
     return list.get<Shape>();
   };
@@ -53,7 +53,7 @@ Entry parse_entry(const InputFile& file, const std::string& name, const Json& js
   const std::size_t bytes = checked_bytes(file, type->second, shape);
   if (offsets.size() != 2 || static_cast<std::size_t>(offsets[1]) - offsets[0] != bytes) {
     file.refuse("tensor {} of {} {} takes {} bytes, but its data_offsets are {}", in_quotes(name), type->second,
-                spell(shape), bytes, spell(offsets));
+                spell(shape), bytes, shortened(spell(offsets)));
   }
   return {name, type->second, shape, {offsets[0], offsets[1]}};
 }
@@ -62,9 +62,8 @@ Header read_header(InputFile& file) {
   if (!is_safetensors(file)) file.refuse("is not a safetensors file");
   const std::size_t length = from_little_endian(as_text(file.read(length_bytes, "the header's length")));
   const Bytes text = file.read(length, "the header");
-  Header header;
-  try {
-    const Json json = Json::parse(as_text(text));
+  return read_json(file, as_text(text), "safetensors header", [&](const Json& json) {
+    Header header;
     for (const auto& item : json.items()) {
       if (item.key() != metadata_key) {
         header.entries.push_back(parse_entry(file, item.key(), item.value()));
@@ -72,35 +71,46 @@ Header read_header(InputFile& file) {
         item.value().get_to(header.metadata);
       }
     }
-  } catch (const Json::exception& error) {
-    file.refuse("has a damaged safetensors header: {}", cause_of(error));
-  }
-  return header;
+    return header;
+  });
 }
 
-Safetensors read_tensors(InputFile& file, Header header) {
-  std::ranges::sort(header.entries, {}, &Entry::offsets);
-  Safetensors contents{.metadata = std::move(header.metadata)};
+/// Puts the entries in the file's order, and refuses whatever can be refused before any tensor is read.
+void lay_out(const InputFile& file, std::vector<Entry>& entries) {
+  std::ranges::sort(entries, {}, &Entry::offsets);
   std::int64_t position = 0;
-  for (const auto& [name, dtype, shape, offsets] : header.entries) {
+  for (const auto& [name, dtype, shape, offsets] : entries) {
     const std::string what = "tensor " + in_quotes(name);
     if (offsets[0] != position) {
       file.refuse("{} starts at byte {} of the data, leaving a gap or an overlap at byte {}", what, offsets[0],
                   position);
     }
-    contents.tensors.emplace(name, HostTensor::read(file, dtype, shape, what));
+    file.expect(position, offsets[1] - position, what);
     position = offsets[1];
+  }
+  if (const auto shortage = memory_shortage(position)) file.refuse("its tensors take {}", *shortage);
+}
+
+Safetensors read_tensors(InputFile& file, Header header) {
+  lay_out(file, header.entries);
+  Safetensors contents{.metadata = std::move(header.metadata)};
+  for (const Entry& entry : header.entries) {
+    contents.tensors.emplace(entry.name,
+                             HostTensor::read(file, entry.dtype, entry.shape, "tensor " + in_quotes(entry.name)));
   }
   return contents;
 }
 
 }  // namespace
 
-std::string in_quotes(const std::string& text) { return Json(text).dump(); }
+std::string in_quotes(const std::string& text) {
+  return Json(shortened(text)).dump(-1, ' ', false, Json::error_handler_t::replace);
+}
 
-std::string_view cause_of(const std::exception& json_error) {
-  const std::string_view text = json_error.what();  // "[json.exception.name] cause"
-  return text.substr(text.find(' ') + 1);
+std::string list_names(const std::set<std::string>& names) {
+  const std::size_t listed = std::min<std::size_t>(names.size(), 20);
+  const std::string first = joined(std::vector(names.begin(), std::next(names.begin(), listed)), in_quotes);
+  return listed < names.size() ? sformat("{} and {} more", first, names.size() - listed) : first;
 }
 
 bool is_safetensors(const InputFile& file) {
@@ -113,7 +123,7 @@ Safetensors read_safetensors(InputFile& file) { return read_tensors(file, read_h
 
 std::map<std::string, std::string> read_metadata(InputFile& file) { return read_header(file).metadata; }
 
-HostTensor read_only_tensor(InputFile& file) {
+HostTensor read_only_tensor(InputFile& file, const Preview& preview) {
   Header header = read_header(file);
   const std::size_t count = header.entries.size();
   if (count == 0) file.refuse("holds no tensor");
@@ -121,6 +131,7 @@ HostTensor read_only_tensor(InputFile& file) {
     file.refuse("holds {} tensors ({}, {}{}), and exactly one is needed", count, in_quotes(header.entries[0].name),
                 in_quotes(header.entries[1].name), count > 2 ? ", ..." : "");
   }
+  if (preview) preview(header.entries[0].dtype, header.entries[0].shape);
   return std::move(read_tensors(file, std::move(header)).tensors.begin()->second);
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
 
 #include "tools/formats/host_tensor.h"
@@ -15,10 +16,10 @@ struct Safetensors {
   std::map<std::string, std::string> metadata{};
 };
 
-/// A name or a value from a file, escaped so that a message stays on one line.
+/// A name or a value from a file, escaped and shortened so that a message stays on one line.
 std::string in_quotes(const std::string& text);
-/// What the JSON library found wrong, without the name of its exception.
-std::string_view cause_of(const std::exception& json_error);
+/// The first few in quotes, and how many more there are.
+std::string list_names(const std::set<std::string>& names);
 
 /// The format has no signature, so this looks for a likely length followed by the start of a JSON object.
 bool is_safetensors(const InputFile& file);
@@ -28,7 +29,7 @@ Safetensors read_safetensors(InputFile& file);
 std::map<std::string, std::string> read_metadata(InputFile& file);
 
 /// Reads a file that must hold exactly one tensor.
-HostTensor read_only_tensor(InputFile& file);
+HostTensor read_only_tensor(InputFile& file, const Preview& preview = {});
 
 void write_safetensors(OutputFile& file, const Safetensors& contents);
 

@@ -49,6 +49,12 @@ inline void add_device_option(CLI::App& command, std::string& device) {
       ->check(check_device);
 }
 
+inline void add_global_option(CLI::App& command, std::vector<std::string>& globals) {
+  command.add_option("--global", globals, "Replace a global of the file")
+      ->type_name("NAME=VALUE")
+      ->allow_extra_args(false);
+}
+
 inline void add_path_option(CLI::App& command, std::vector<std::string>& search_path) {
   command.add_option("--path", search_path, "One more folder to import from")
       ->type_name("DIR")

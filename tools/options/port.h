@@ -14,9 +14,7 @@ inline void add_port(CLI::App& app) {
       ->type_name("")
       ->required();
   command.add_option("--out", options->out, "A file to write instead of standard output")->type_name("F");
-  command.add_option("--global", options->globals, "Replace a global of the file")
-      ->type_name("NAME=VALUE")
-      ->allow_extra_args(false);
+  add_global_option(command, options->globals);
   add_path_option(command, options->search_path);
   add_arch_option(
       command, [options](int chosen) { options->architecture = chosen; },

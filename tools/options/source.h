@@ -15,9 +15,7 @@ inline CLI::Option* add_kernel_options(CLI::App& command, KernelOptions& options
       ->type_name("");
   command.add_option("--in", options.in, "Safetensors, whose tensors bind by name; - is standard input")
       ->type_name("F");
-  command.add_option("--global", options.globals, "Replace a global of the file")
-      ->type_name("NAME=VALUE")
-      ->allow_extra_args(false);
+  add_global_option(command, options.globals);
   add_path_option(command, options.search_path);
   command.add_flag("--debug", options.debug, "Check assertions, and offsets for overflow");
   command.footer(

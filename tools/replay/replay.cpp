@@ -72,6 +72,10 @@ void judge(const Recording& recording, std::span<const Array> storages, const Ru
 
 }  // namespace
 
+std::string describe(const std::exception& error) {
+  return dynamic_cast<const std::bad_alloc*>(&error) ? "out of memory" : error.what();
+}
+
 Replay::Replay(std::string path, Device device, const std::optional<std::string>& tree)
     : path_(std::move(path)), device_(device) {
   try {
@@ -85,7 +89,7 @@ Replay::Replay(std::string path, Device device, const std::optional<std::string>
     kernel[recording.grid].warm_up(call.arguments());
     kernel_ = kernel;
   } catch (const std::exception& error) {
-    fault_ = error.what();
+    fault_ = describe(error);
   }
 }
 
@@ -95,7 +99,7 @@ Outcome Replay::run() const {
     if (kernel_) launch(outcome);
   } catch (const std::exception& error) {
     outcome.verdict = Verdict::fails;
-    outcome.note = error.what();
+    outcome.note = describe(error);
   }
   return outcome;
 }

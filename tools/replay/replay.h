@@ -20,6 +20,9 @@ struct Outcome {
   std::string note{};
 };
 
+/// Its message, in words that suit a user.
+std::string describe(const std::exception& error);
+
 class Replay {
  public:
   /// Reads the kernel and compiles it, which any thread may do. `tree` is as for `read_recorded_kernel`.

@@ -57,7 +57,7 @@ void work(std::span<const std::string> paths, const ReplayOptions& options, bool
     if (!is_sound(device)) return;
   }
 } catch (const std::exception& error) {
-  send(pipe, error.what());
+  send(pipe, describe(error));
 }
 
 /// A child process at work on some recordings.
@@ -71,7 +71,7 @@ class Worker {
     close(ends[is_child ? 0 : 1]);
     pipe_.reset(is_child ? fdopen(ends[1], "wb") : fdopen(ends[0], "rb"));
     if (!is_child) return;
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    prctl(PR_SET_PDEATHSIG, SIGTERM);
     work(paths, options, is_first, pipe_.get());
     _exit(0);
   }

@@ -1,14 +1,14 @@
-#include "runtime/store/index.h"
-
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 
 #include <climits>
-#include <cmath>
 #include <nlohmann/json.hpp>
+#include <sstream>
 #include <utility>
 
 #include "dsl/support/format.h"
+#include "runtime/store/index.h"
+#include "runtime/store/json_limits.h"
 
 namespace tegula::store {
 namespace {
@@ -16,74 +16,28 @@ namespace {
 using codegen::Specialization;
 using Json = nlohmann::json;
 
-/// Raise it for a plan that an older release would launch wrongly by ignoring its new fields. Version 2 has tensor
-/// maps, and a plan with none is written as version 1.
-constexpr unsigned plan_version = 2;
 constexpr unsigned max_threads = 1024, max_shared_bytes = 1 << 24;
 
-constexpr std::pair<Specialization, const char*> assumption_words[] = {
-    {Specialization::none, "none"}, {Specialization::one, "one"}, {Specialization::multiple_of_16, "multiple_of_16"}};
+/// The library's arrays and objects allocate as they are destroyed, unless they are empty, and that ends the process if
+/// memory has run out. This holds the tree from its first value on, and empties it from the leaves up.
+struct Tree {
+  ~Tree() { empty(root); }
 
-/// A JSON string cannot hold every sequence of bytes, and a name can.
-Json write_text(std::string_view text) {
-  if (llvm::isASCII(llvm::StringRef(text))) return text;
-  return {{"hex", llvm::toHex(llvm::StringRef(text), /*LowerCase=*/true)}};
-}
-
-Json write_bytes(const std::string& bytes, std::string& data) {
-  data += bytes;
-  return {{"offset", data.size() - bytes.size()}, {"size", bytes.size()}};
-}
-
-Json write(Specialization assumption) {
-  for (const auto& [value, word] : assumption_words) {
-    if (value == assumption) return word;
+  bool parse(std::string_view text) try {
+    std::istringstream stream{std::string(text)};
+    return (stream >> root >> std::ws).eof();
+  } catch (const Json::exception&) {
+    return false;
   }
-  unreachable("an assumption has no stored name");
-}
 
-Json write(const cuda::LaunchPlan& plan) {
-  Json json = {{"version", plan.maps.empty() ? 1 : plan_version},
-               {"symbol", write_text(plan.symbol)},
-               {"threads", plan.threads},
-               {"shared_bytes", plan.shared_bytes},
-               {"sliced", plan.sliced}};
-  for (const codegen::TensorMap& map : plan.maps) {
-    json["maps"].push_back({{"row_bytes", map.row_bytes},
-                            {"rows", map.rows},
-                            {"factor", map.stride.factor},
-                            {"parameters", map.stride.parameters}});
+  static void empty(Json& json) {
+    if (!json.is_structured()) return;
+    for (Json& item : json) empty(item);
+    json.clear();
   }
-  return json;
-}
 
-Json write(const StoredVariant& variant, std::string& data) {
-  Json json = {{"kernel", write_text(variant.kernel)},
-               {"identity", write_text(variant.identity)},
-               {"signature", write_text(variant.signature)},
-               {"architecture", variant.architecture},
-               {"assumptions", Json::array()},
-               {"plan", write(variant.plan)}};
-  for (const Specialization assumption : variant.assumptions) json["assumptions"].push_back(write(assumption));
-  if (!variant.cubin.empty()) json["cubin"] = write_bytes(variant.cubin, data);
-  if (!variant.source.empty()) json["source"] = write_bytes(variant.source, data);
-  return json;
-}
-
-Json write(const Trial& trial) {
-  Json json = {{"config", write_text(trial.config)}, {"won", trial.won}};
-  if (trial.milliseconds && std::isfinite(*trial.milliseconds)) json["milliseconds"] = *trial.milliseconds;
-  if (!trial.unfit.empty()) json["unfit"] = write_text(trial.unfit);
-  return json;
-}
-
-Json write(const StoredTuning& tuning) {
-  Json json = {{"kernel", write_text(tuning.kernel)}, {"identity", write_text(tuning.identity)},
-               {"key", write_text(tuning.key)},       {"architecture", tuning.architecture},
-               {"gpu", write_text(tuning.gpu)},       {"trials", Json::array()}};
-  for (const Trial& trial : tuning.trials) json["trials"].push_back(write(trial));
-  return json;
-}
+  Json root;
+};
 
 void require(bool is_sound, std::string_view field) {
   if (!is_sound) fail("it is damaged: its index has a missing or wrong '{}'", field);
@@ -132,7 +86,9 @@ class Data {
 };
 
 Specialization read_assumption(const Json& json) {
-  const auto* found = llvm::find_if(assumption_words, [&](const auto& named) { return json == named.second; });
+  require(json.is_string(), "assumptions");
+  const auto& word = json.get_ref<const std::string&>();  // to compare JSON would allocate where nothing may be thrown
+  const auto* found = llvm::find_if(assumption_words, [&](const auto& named) { return word == named.second; });
   require(found != std::end(assumption_words), "assumptions");
   return found->first;
 }
@@ -197,17 +153,11 @@ StoredTuning read_tuning(const Json& json) {
 
 }  // namespace
 
-std::string write_index(const Archive& archive, std::string_view key, std::string& data) {
-  Json json = {{"variants", Json::array()}, {"tunings", Json::array()}};
-  if (!key.empty()) json["cache_key"] = write_text(key);
-  for (const StoredVariant& variant : archive.variants) json["variants"].push_back(write(variant, data));
-  for (const StoredTuning& tuning : archive.tunings) json["tunings"].push_back(write(tuning));
-  return json.dump();
-}
-
 Archive read_index(std::string_view index, std::string_view key, std::string_view data) {
-  const Json json = Json::parse(index, nullptr, /*allow_exceptions=*/false);
-  if (!json.is_object()) fail("it is damaged: its index is not a JSON object");
+  if (const auto excess = json_excess(index)) fail("its index {}", *excess);
+  Tree tree;
+  const Json& json = tree.root;
+  if (!tree.parse(index) || !json.is_object()) fail("it is damaged: its index is not a JSON object");
   if (key.empty() && json.contains("cache_key")) fail("it is an entry of a cache, which `tegula bundle` can pack");
   if (!key.empty()) require(read_text(json, "cache_key") == key, "cache_key");
 
