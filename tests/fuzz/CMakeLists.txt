@@ -23,4 +23,13 @@ function(tegula_add_fuzzer name)
   endif()
 endfunction()
 
+add_library(tegula_json_inputs OBJECT json_inputs.cpp)
+target_link_libraries(tegula_json_inputs PRIVATE tegula_fuzzing)
+
 tegula_add_fuzzer(npy)
+foreach(name safetensors bundle cache recording)
+  tegula_add_fuzzer(${name})
+  target_link_libraries(${name}_fuzzer PRIVATE tegula_json_inputs)
+endforeach()
+target_link_libraries(recording_fuzzer PRIVATE tegula_replay)
+target_compile_definitions(recording_fuzzer PRIVATE TEGULA_RECORDINGS="${PROJECT_SOURCE_DIR}/tests/recordings/format-1")

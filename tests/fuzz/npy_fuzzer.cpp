@@ -36,8 +36,7 @@ void try_reading(std::string_view bytes) {
   write_npy(out, tensor);
   out.commit();
   InputFile in(path);
-  const HostTensor again = read_npy(in);
-  ensure(again.dtype == tensor.dtype && again.shape == tensor.shape && again.bytes == tensor.bytes, "a round trip");
+  ensure(read_npy(in) == tensor, "a round trip");
 }
 
 }  // namespace
