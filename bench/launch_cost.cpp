@@ -38,8 +38,8 @@ class Comparison {
   /// Prints a row. `launch` must run axpy over the arrays just as `same` says.
   template <class Launch>
   void measure(const char* name, const BareLaunch& same, const Launch& launch) const {
-    const std::string cubin = axpy.emit({.as = tegula::Stage::cubin, .arch = gpu.properties().architecture}, x, y, out,
-                                        alpha, n, same.block, "num_warps"_a = same.warps);
+    const std::string cubin = axpy.emit({.as = tegula::Stage::cubin, .architecture = gpu.properties().architecture}, x,
+                                        y, out, alpha, n, same.block, "num_warps"_a = same.warps);
     void* const function = bare::load_function(cubin, "axpy_kernel");
     const auto launch_bare = [&, launch_kernel = bare::Launch("cuLaunchKernel")] {
       void* pointers[] = {x.data(), y.data(), out.data()};

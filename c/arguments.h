@@ -2,7 +2,7 @@
 #pragma once
 
 #include <tegula/c.h>
-#include <tegula/definition.h>
+#include <tegula/tuning.h>
 
 #include <array>
 #include <forward_list>

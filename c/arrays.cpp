@@ -1,6 +1,9 @@
 // The C functions for devices and their memory.
 #include <tegula/dlpack.h>
 
+#include <map>
+#include <mutex>
+
 #include "errors.h"
 #include "tensors.h"
 
@@ -13,6 +16,16 @@ struct tegula_array {  // NOLINT(readability-identifier-naming)
 };
 
 namespace {
+
+const tegula_device_properties& describe(Device device) {
+  static std::mutex mutex;
+  static auto* const known = new std::map<int, tegula_device_properties>;  // never destroyed: callers keep pointers
+  const DeviceProperties& found = device.properties();
+  const tegula_device_properties described{found.name.c_str(), found.memory_bytes, found.processors,
+                                           found.architecture};
+  const std::lock_guard lock(mutex);
+  return known->try_emplace(device.index(), described).first->second;
+}
 
 template <class Make>
 tegula_error* make_array(tegula_array** array, const Make& make) {
@@ -44,11 +57,10 @@ tegula_error* tegula_device_parse(const char* name, int32_t* device) {
   return guarded([&] { *required(device, "device") = Device::parse(required(name, "name")).index(); });
 }
 
-tegula_error* tegula_device_describe(int32_t device, tegula_device_properties* properties) {
+tegula_error* tegula_device_describe(int32_t device, const tegula_device_properties** properties) {
   return guarded([&] {
-    const DeviceProperties& found = read_device(device).properties();
-    *required(properties, "properties") = {found.name.c_str(), found.memory_bytes, found.processors,
-                                           found.architecture};
+    const tegula_device_properties*& described = result(properties, "properties");
+    described = &describe(read_device(device));
   });
 }
 

@@ -20,7 +20,8 @@ namespace {
 
 LoadOptions read_load_options(const tegula_argument* options, std::size_t count) {
   LoadOptions read;
-  read_options(options, count, {{"globals", read.globals}, {"search_path", read.search_path}, {"arch", read.arch}});
+  read_options(options, count,
+               {{"globals", read.globals}, {"search_path", read.search_path}, {"architecture", read.architecture}});
   return read;
 }
 

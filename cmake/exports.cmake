@@ -4,9 +4,9 @@
 # A script's wildcards cannot say "all of these but those", so it lists each name.
 
 # Functions and data that are not inline, the one template that is instantiated for users, and the types of exceptions.
-set(defined "([TDBR] _ZN[KRO]*6tegula|T tegula_|W _ZNK?6tegula11NarrowFloat|V _ZT[ISV]N6tegula)[A-Za-z0-9_]*\n")
-# Classes that a public header only names, which makes them visible.
-set(opaque "^_ZNK?6tegula(5Trace|6detail10Dispatcher|6detail4Site)")
+set(defined "([TDBR] _ZN[KRO]*6tegula|T tegula_|W _ZNK?6tegula6detail11NarrowFloat|V _ZT[ISV]N6tegula)[A-Za-z0-9_]*\n")
+# Classes that a public header only names, which makes them visible, and the private function that gives one.
+set(opaque "^_ZNK?6tegula(6detail(5Trace|10Dispatcher|4Site)|6Kernel10dispatcher)")
 
 execute_process(COMMAND ${nm} --defined-only --extern-only ${archives} OUTPUT_VARIABLE table COMMAND_ERROR_IS_FATAL ANY)
 string(REGEX MATCHALL "${defined}" symbols "${table}")

@@ -2,13 +2,18 @@
 #   tegula::tegula  libtegula.so, which shows only what the public headers declare. This is what users link.
 #   tegula_layers   the layers themselves, for the program and the tests, which also see the private headers.
 
-# A layer, from all the sources in its folder. They may include private headers by their path from the root, and LLVM's and fmt's.
-function(tegula_add_layer name)
+# A layer, from all the sources in its folder, that sees only the public headers, as a user's code does.
+function(tegula_add_outer_layer name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
   add_library(${name} STATIC ${sources})
   set_target_properties(${name} PROPERTIES CXX_VISIBILITY_PRESET hidden)  # but for what the public headers declare
   target_compile_features(${name} PUBLIC cxx_std_20)
   target_include_directories(${name} PUBLIC ${PROJECT_SOURCE_DIR}/include)
+endfunction()
+
+# One that may also include private headers by their path from the root, and LLVM's and fmt's.
+function(tegula_add_layer name)
+  tegula_add_outer_layer(${name})
   target_link_libraries(${name} PRIVATE tegula_internals)
 endfunction()
 

@@ -1,5 +1,5 @@
 #include <llvm/ADT/StringExtras.h>
-#include <tegula/definition.h>
+#include <tegula/detail/definition.h>
 
 #include "dsl/support/format.h"
 #include "dsl/support/reserved.h"

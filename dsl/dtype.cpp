@@ -12,17 +12,17 @@ std::string to_string(DType dtype) {
   return sformat("{}{}{}", dtype.is_int_unsigned() && !dtype.is_bool() ? "u" : "", kind, dtype.primitive_bitwidth());
 }
 
-template <DType::Kind KIND, class Bits>
-NarrowFloat<KIND, Bits>::NarrowFloat(double value) : bits(static_cast<Bits>(ir::from_real(value, dtype))) {}
+template <detail::NumberKind KIND, class Bits>
+detail::NarrowFloat<KIND, Bits>::NarrowFloat(double value) : bits(static_cast<Bits>(ir::from_real(value, dtype))) {}
 
-template <DType::Kind KIND, class Bits>
-NarrowFloat<KIND, Bits>::operator float() const {
+template <detail::NumberKind KIND, class Bits>
+detail::NarrowFloat<KIND, Bits>::operator float() const {
   return static_cast<float>(ir::to_real(bits, dtype));
 }
 
-template struct NarrowFloat<DType::Kind::ieee_float, std::uint16_t>;
-template struct NarrowFloat<DType::Kind::brain_float, std::uint16_t>;
-template struct NarrowFloat<DType::Kind::e4m3, std::uint8_t>;
-template struct NarrowFloat<DType::Kind::e5m2, std::uint8_t>;
+template struct detail::NarrowFloat<detail::NumberKind::ieee_float, std::uint16_t>;
+template struct detail::NarrowFloat<detail::NumberKind::brain_float, std::uint16_t>;
+template struct detail::NarrowFloat<detail::NumberKind::e4m3, std::uint8_t>;
+template struct detail::NarrowFloat<detail::NumberKind::e5m2, std::uint8_t>;
 
 }  // namespace tegula

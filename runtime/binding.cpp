@@ -84,7 +84,7 @@ Const Binding::run_heuristic(const Heuristic& heuristic) const {
 
 int Binding::option(std::size_t slot, int least) const {
   const Argument& given = *slots_[slot];
-  const auto value = static_cast<std::int64_t>(given.bits());
+  const auto value = static_cast<std::int64_t>(detail::bits_of(given));
   if (given.kind() != Kind::number || !given.dtype().is_int() || value < least || value > INT16_MAX) {
     interface_.refuse("{} must be a small integer, at least {}", interface_.names[slot], least);
   }
@@ -124,7 +124,7 @@ void Binding::collect(const detail::Parameter& parameter, const Argument& value,
 
 void Binding::add_parameter(const detail::Parameter& parameter, const Argument& value) {
   const DType dtype = value.dtype();
-  ir::Cell cell = value.bits();
+  ir::Cell cell = detail::bits_of(value);
   Specialization known = Specialization::none;
   if (value.kind() == Kind::pointer) {
     cell = reinterpret_cast<ir::Cell>(value.data());

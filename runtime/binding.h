@@ -15,7 +15,7 @@ class Binding {
 
   const Request& request() const { return request_; }
   const Slots& slots() const { return slots_; }
-  Arguments arguments() const { return {interface_.names, slots_}; }
+  Arguments arguments() const { return Arguments({interface_.names, slots_}); }
   const Parameters& parameters() const { return parameters_; }
   ir::ArrayRef<codegen::Specialization> specializations() const { return specializations_; }
   /// Throws Error for a grid that no device could run.

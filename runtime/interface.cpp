@@ -78,7 +78,7 @@ bool Request::take_option(std::string_view name, const Argument& value) {
     return false;
   if (name == "debug") {
     if (value.kind() != Kind::number || !value.dtype().is_int()) interface.refuse("'debug' must be true or false");
-    debug = value.bits() != 0;
+    debug = detail::bits_of(value) != 0;
     return true;
   }
   if (!value.is_none() && value.kind() != (name == "stream" ? Kind::stream : Kind::device)) {

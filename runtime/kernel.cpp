@@ -28,16 +28,17 @@ std::string describe_settings(const Interface& kernel, const Arguments& argument
 std::string emit_binding(const Interface& kernel, const Binding& binding, const EmitOptions& options) {
   const ir::Function function = binding.trace();
   if (options.as == Stage::ir) return to_string(function);
-  const codegen::Lowered lowered = codegen::lower(function, binding.options(options.arch));
-  codegen::check_fits(lowered, options.arch);
+  const codegen::Lowered lowered = codegen::lower(function, binding.options(options.architecture));
+  codegen::check_fits(lowered, options.architecture);
   std::string source = codegen::emit_cuda(lowered);
   if (options.as == Stage::cuda) return source;
   const bool compiles = options.as != Stage::report || cuda::has_nvrtc();
-  const auto binary = compiles ? cuda::compile(source, codegen::symbol_name(function), options.arch) : cuda::Binary();
+  const auto binary =
+      compiles ? cuda::compile(source, codegen::symbol_name(function), options.architecture) : cuda::Binary();
   if (options.as != Stage::report) return options.as == Stage::ptx ? binary.ptx : binary.cubin;
-  return sformat("{} for sm_{}\nconfig: {}\n{}{}", function.name, options.arch,
+  return sformat("{} for sm_{}\nconfig: {}\n{}{}", function.name, options.architecture,
                  describe_settings(kernel, binding.arguments()), codegen::report_resources(lowered, binary.log),
-                 codegen::report_lines(function, binding.options(options.arch)));
+                 codegen::report_lines(function, binding.options(options.architecture)));
 }
 
 }  // namespace

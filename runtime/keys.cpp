@@ -28,7 +28,7 @@ void add_argument(Key& key, const Argument& argument, By by) {
   const DType dtype = argument.dtype();
   if (kind == Kind::number && by == By::value) {
     const bool keeps_type = dtype.is_bool() || dtype == uint64;
-    add_bytes(key, kind, dtype.is_floating() ? float64 : keeps_type ? dtype : int64, argument.bits());
+    add_bytes(key, kind, dtype.is_floating() ? float64 : keeps_type ? dtype : int64, detail::bits_of(argument));
   } else if (kind == Kind::string || kind == Kind::expression || kind == Kind::tuple) {
     add_sequence(key, argument, by);
   } else {
@@ -70,7 +70,7 @@ std::uint64_t bucket(const Interface& kernel, std::size_t slot, const Argument& 
   if (length.kind() != Kind::number || !length.dtype().is_int()) {
     kernel.refuse("'{}' is bucketed, so it must be an integer", kernel.names[slot]);
   }
-  return static_cast<std::int64_t>(length.bits()) > 0 ? std::bit_ceil(length.bits()) : 0;
+  return static_cast<std::int64_t>(detail::bits_of(length)) > 0 ? std::bit_ceil(detail::bits_of(length)) : 0;
 }
 
 template <class Visit>
@@ -103,10 +103,11 @@ void add_variant_key(Key& key, const Binding& binding, Device device) {
   for (std::size_t slot = 0; slot < kernel.definition.parameters.size(); ++slot) {
     add_argument(key, *binding.slots()[slot], counts_by(kernel, slot));
   }
-  add_bytes(key, binding.slots()[kernel.warps]->bits(), binding.request().debug, device);
+  add_bytes(key, detail::bits_of(*binding.slots()[kernel.warps]), binding.request().debug, device);
   if (device.is_cpu()) return;
   const Argument& copy_warps = *binding.slots()[kernel.copy_warps];
-  add_bytes(key, binding.slots()[kernel.stages]->bits(), copy_warps.is_none() ? UINT64_MAX : copy_warps.bits());
+  add_bytes(key, detail::bits_of(*binding.slots()[kernel.stages]),
+            copy_warps.is_none() ? UINT64_MAX : detail::bits_of(copy_warps));
   key.append(llvm::StringRef(reinterpret_cast<const char*>(binding.specializations().data()),
                              binding.specializations().size()));
 }

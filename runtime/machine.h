@@ -5,7 +5,7 @@
 
 namespace tegula {
 
-/// The architecture is as LoadOptions::arch. Without a GPU of that kind to ask, the answers are an H100's.
+/// The architecture is as LoadOptions::architecture. Without a GPU of that kind to ask, the answers are an H100's.
 python::Machine describe_machine(int asked);
 
 }  // namespace tegula

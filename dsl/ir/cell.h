@@ -17,7 +17,7 @@ enum class Rounding : std::uint8_t { nearest_even, toward_zero };
 constexpr bool is_narrow_float(DType dtype) { return dtype.is_floating() && dtype.itemsize() < 4; }
 
 constexpr DType integer_type(int bits, bool is_signed) {
-  return {is_signed ? DType::Kind::signed_integer : DType::Kind::unsigned_integer, bits};
+  return {is_signed ? detail::NumberKind::signed_integer : detail::NumberKind::unsigned_integer, bits};
 }
 
 /// The bits of an fp32 that tf32 keeps.

@@ -1,9 +1,10 @@
-#include "dsl/ir/libdevice.h"
+#include "dsl/language/libdevice.h"
 
 #include <tegula/language.h>
 
 #include <numbers>
 
+#include "dsl/ir/libdevice.h"
 #include "dsl/language/rules.h"
 
 namespace tegula::language::libdevice {

@@ -56,12 +56,12 @@ Tensor Tensor::to(DType dtype, const CastOptions& options, Location at) const {
   return language::cast({*this, at}, dtype, options);
 }
 
-Tensor Tensor::subscript(std::initializer_list<Subscript> subscripts) const {
+Tensor Tensor::subscript(std::initializer_list<detail::Subscript> subscripts) const {
   const Call call(subscripts.begin()->location);
   Shape lengths = shape();
   const bool is_scalar = lengths.empty();
   std::size_t axis = 0;
-  for (const Subscript& subscript : subscripts) {
+  for (const detail::Subscript& subscript : subscripts) {
     if (is_scalar && !subscript.adds_dimension) continue;  // as in Triton
     if (subscript.adds_dimension) lengths.insert(lengths.begin() + static_cast<std::ptrdiff_t>(axis), 1);
     if (axis++ == lengths.size()) refuse("too many tl::all subscripts for {}", type_of(as_value(*this)));

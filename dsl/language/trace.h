@@ -1,7 +1,7 @@
 // Tracing: running a kernel's body once, with each `tl::` call appending to a function.
 #pragma once
 
-#include <tegula/definition.h>
+#include <tegula/detail/definition.h>
 #include <tegula/tensor.h>
 
 #include <optional>
@@ -43,7 +43,7 @@ struct OpenRegion {
 };
 
 /// The state of the trace that this thread is making.
-class Trace {
+class detail::Trace {
  public:
   explicit Trace(ir::Function& function, const TraceOptions& given = {});
   Trace(const Trace&) = delete;
@@ -80,6 +80,7 @@ class Trace {
   Trace* outer_;
   std::string fault_;
 };
+using detail::Trace;
 
 /// Opens each public function of the language. The outermost gives its line to all that is built or refused inside it,
 /// so functions that are written in the language itself still point at the user's source.

@@ -1,7 +1,7 @@
 // Reads what `triton.jit`, `triton.heuristics` and `triton.autotune` have put around a function.
 #pragma once
 
-#include <tegula/definition.h>
+#include <tegula/detail/definition.h>
 
 #include "dsl/python/evaluator/evaluator.h"
 

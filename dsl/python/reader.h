@@ -1,7 +1,7 @@
 // The reader's front door: from Triton source to a kernel's definition.
 #pragma once
 
-#include <tegula/definition.h>
+#include <tegula/detail/definition.h>
 
 #include <functional>
 #include <map>

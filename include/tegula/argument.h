@@ -1,3 +1,4 @@
+// What a launch is given, and how heuristics and grid functions see it.
 #pragma once
 
 #include <tegula/array.h>
@@ -16,12 +17,27 @@
 #pragma GCC visibility push(default)
 namespace tegula {
 
+class Argument;
+
+namespace detail {
+/// A number's bits: an integer extended by its sign, or a float as a double.
+inline std::uint64_t bits_of(const Argument& number);
+
+/// A launch's names, and the value of each that has one.
+struct Slots {
+  std::span<const std::string> names;
+  std::span<const Argument* const> values;
+};
+}  // namespace detail
+
 /// One value given to a launch. It refers to strings, shapes and tuples without copying them, so it lasts only for the
 /// call.
 class Argument {
  public:
+  /// What an argument is. Later releases may add kinds.
   enum class Kind : std::uint8_t { none, number, pointer, dtype, string, expression, tuple, stream, device };
 
+  /// None, as are the next three.
   Argument() = default;
   Argument(None) {}
   Argument(std::nullptr_t) {}
@@ -37,6 +53,7 @@ class Argument {
       if (dtype_ == uint64 && bits_ <= INT64_MAX) dtype_ = int64;
     }
   }
+  /// A pointer that knows its device, length and shape.
   Argument(const View& view)
       : kind_(Kind::pointer),
         dtype_(view.dtype().pointer()),
@@ -47,17 +64,22 @@ class Argument {
   /// A raw pointer into the memory of the device that runs the launch.
   template <Element T>
   Argument(T* pointer) : kind_(Kind::pointer), dtype_(dtype_of<T>.pointer()), data_(pointer) {}
+  /// A dtype, a string or an Expression, for a compile-time parameter.
   Argument(DType dtype) : kind_(Kind::dtype), dtype_(dtype) {}
   Argument(std::string_view text) : kind_(Kind::string), data_(text.data()), bits_(text.size()) {}
   Argument(const char* text) : Argument(std::string_view(text)) {}
   Argument(const std::string& text) : Argument(std::string_view(text)) {}
   Argument(const Expression& expression) : Argument(expression.text) { kind_ = Kind::expression; }
+  /// For the option `stream`: a Stream, a cudaStream_t or a CUstream.
   Argument(const Stream& stream) : kind_(Kind::stream), data_(stream.handle()) {}
   template <class Handle>
   requires(!Element<Handle>) Argument(Handle* stream) : Argument(Stream(stream)) {}
+  /// For the option `device`.
   Argument(Device device) : kind_(Kind::device), device_(device) {}
+  /// What the Const holds. An integer is int32 if it fits.
   template <std::same_as<Const> T>
   Argument(const T& value) : Argument(from(value)) {}
+  /// Its value, or None.
   template <class T>
   Argument(const std::optional<T>& value) : Argument(value ? Argument(*value) : Argument()) {}
   /// A tuple.
@@ -79,8 +101,6 @@ class Argument {
   std::size_t size() const { return kind_ == Kind::pointer ? bits_ / dtype_.element_ty().itemsize() : bits_; }
   /// A view's shape.
   std::span<const std::int64_t> shape() const { return shape_; }
-  /// A number's bits: an integer extended by its sign, or a float as a double.
-  std::uint64_t bits() const { return bits_; }
   /// An item of a tuple.
   Argument item(std::size_t index) const;
 
@@ -90,6 +110,7 @@ class Argument {
   operator std::int64_t() const;
 
  private:
+  friend std::uint64_t detail::bits_of(const Argument& number);
   friend Argument scalar(const Const& value, DType dtype);
   static Argument from(const Const& value);
 
@@ -102,20 +123,22 @@ class Argument {
   Argument (*item_)(const void*, std::size_t) = nullptr;
 };
 
-/// A number that has the given type in the kernel.
+inline std::uint64_t detail::bits_of(const Argument& number) { return number.bits_; }
+
+/// A number that has the given type in the kernel. Throws Error if an integer type cannot hold it.
 Argument scalar(const Const& value, DType dtype);
 
-/// An argument, with a name if it was given by name.
+/// An argument with its name, as `"n"_a = 4` gives it. One with an empty name goes by position.
 struct NamedArgument {
   std::string_view name;
   Argument value;
 };
 
 /// A launch's arguments and its config's values by name, as heuristics and grid functions see them.
+/// They last only for that call.
 class Arguments {
  public:
-  Arguments(std::span<const std::string> names, std::span<const Argument* const> values)
-      : names_(names), values_(values) {}
+  explicit Arguments(detail::Slots slots) : names_(slots.names), values_(slots.values) {}
 
   /// Throws Error if nothing has that name.
   const Argument& operator[](std::string_view name) const;

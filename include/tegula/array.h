@@ -1,3 +1,4 @@
+// Memory that kernels read and write: views of it, and arrays that own it.
 #pragma once
 
 #include <tegula/device.h>
@@ -18,10 +19,12 @@ namespace tegula {
 /// Elements that lie one after another in row-major order, in memory that something else owns.
 class View {
  public:
+  /// The most dimensions that a view may have.
   static constexpr int max_rank = 8;
 
   /// No elements.
   View() = default;
+  /// Elements of any type and shape, from `data` on.
   View(const void* data, DType dtype, const Shape& shape, Device device);
   /// `size` elements, such as those of a cudaMalloc.
   template <Element T>
@@ -35,10 +38,13 @@ class View {
   requires Element<std::ranges::range_value_t<R>>
   explicit View(R&& host) : View(std::ranges::data(host), std::ranges::size(host), Device::cpu()) {}
 
+  /// The first element's address, on the view's device.
   void* data() const { return data_; }
   DType dtype() const { return dtype_; }
   Device device() const { return device_; }
+  /// The span lasts as long as this object.
   std::span<const std::int64_t> shape() const { return {shape_.data(), rank_}; }
+  /// How many elements there are, and how many bytes they take.
   std::int64_t size() const {
     std::int64_t product = 1;
     for (const std::int64_t length : shape()) product *= length;
@@ -81,6 +87,7 @@ class View {
 /// A View that owns its memory. Copies share it.
 class Array : public View {
  public:
+  /// No elements.
   Array() = default;
   /// Elements that are not initialised.
   Array(DType dtype, const Shape& shape, Device device = Device::automatic());
@@ -98,6 +105,7 @@ class Array : public View {
     }
   }
 
+  /// Elements that are all zero.
   static Array zeros(DType dtype, const Shape& shape, Device device = Device::automatic());
   /// A view's own elements, which last as long as `owner`.
   static Array adopt(const View& view, std::shared_ptr<void> owner);

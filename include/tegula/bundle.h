@@ -11,6 +11,7 @@
 #pragma GCC visibility push(default)
 namespace tegula {
 
+/// What `save_bundle` packs.
 struct BundleOptions {
   /// The names of the kernels to pack. By default, all.
   std::vector<std::string> kernels{};

@@ -2,7 +2,8 @@
 //
 // A function that can fail returns an error, or null if it succeeds. A handle that it was to make is then null.
 // Any thread may call any function. What a call is given need not outlast it, but for the memory of tensors that a GPU
-// is still working on. No struct or number here will change: later releases add functions, constants and options.
+// is still working on. No number here will change, nor any struct that the caller allocates: later releases add
+// functions, constants and options.
 #ifndef TEGULA_C_H
 #define TEGULA_C_H
 
@@ -23,8 +24,10 @@ const char* tegula_version(void);
 
 // Errors
 
+/// Why a call failed. The caller frees it.
 typedef struct tegula_error tegula_error;
 
+/// What `tegula_error_code` gives. Later releases may add codes.
 enum {
   /// A fault in a kernel, its arguments or the machine, such as an array that does not fit.
   TEGULA_ERROR_FAILED = 1,
@@ -46,8 +49,8 @@ void tegula_error_free(tegula_error* error);
 /// A device is a GPU's number, from 0, or this.
 enum { TEGULA_CPU = -1 };
 
+/// The library owns it, so that later releases can add fields at its end.
 typedef struct tegula_device_properties {
-  /// It lasts as long as the process.
   const char* name;
   uint64_t memory_bytes;
   /// A GPU's multiprocessors, or the threads that the interpreter uses.
@@ -60,7 +63,8 @@ typedef struct tegula_device_properties {
 tegula_error* tegula_gpu_count(int32_t* count);
 /// Reads "auto", "cpu", "cuda" or "cuda:N".
 tegula_error* tegula_device_parse(const char* name, int32_t* device);
-tegula_error* tegula_device_describe(int32_t device, tegula_device_properties* properties);
+/// The properties last as long as the process.
+tegula_error* tegula_device_describe(int32_t device, const tegula_device_properties** properties);
 /// Waits for all the work launched on a device.
 tegula_error* tegula_synchronize(int32_t device);
 
@@ -85,6 +89,7 @@ enum {
   TEGULA_FLOAT64 = 15
 };
 
+/// The most dimensions that a tensor may have.
 enum { TEGULA_MAX_RANK = 8 };
 
 /// Describes elements that lie one after another in row-major order, in memory that something else owns.
@@ -166,7 +171,7 @@ typedef struct tegula_argument {
 typedef struct tegula_kernel tegula_kernel;
 
 /// Reads the `@triton.jit` function of this name from a .py file, with its autotuning, heuristics and defaults.
-/// Options: "globals" (a tuple of named values), "search_path" (a tuple of strings) and "arch".
+/// Options: "globals" (a tuple of named values), "search_path" (a tuple of strings) and "architecture".
 tegula_error* tegula_load(const char* path, const char* name, const tegula_argument* options, size_t count,
                           tegula_kernel** kernel);
 /// The same, from the text of a file.
@@ -204,22 +209,25 @@ tegula_error* tegula_warm_up(const tegula_kernel* kernel, const tegula_grid* gri
 
 /// Has launches look in this bundle before they compile or tune.
 tegula_error* tegula_load_bundle(const char* path);
+/// The same from memory.
 tegula_error* tegula_load_bundle_bytes(const void* bytes, size_t size);
 /// With 0, a launch that no bundle or cache serves fails with an error that names what it needs.
 tegula_error* tegula_allow_compiling(int32_t allowed);
 
 // The kernels that ship, defined in docs/kernels.md. Each has the options "stream" and "workspace" (a tensor). The
-// functions that give a workspace's size ignore the tensor's data.
+// functions that give a workspace's size ignore the tensor's data. kernels.h says what each takes.
 
+/// Counts each value of `bytes` (uint8) into `counts` (256 of int64).
 tegula_error* tegula_histogram(const tegula_tensor* bytes, const tegula_tensor* counts, const tegula_argument* options,
                                size_t count);
 tegula_error* tegula_histogram_workspace_bytes(const tegula_tensor* bytes, size_t* size);
 
+/// Gives each pixel the label and the size of its 8-connected region, as int32.
 tegula_error* tegula_connected_components(const tegula_tensor* images, const tegula_tensor* labels,
                                           const tegula_tensor* sizes, const tegula_argument* options, size_t count);
 tegula_error* tegula_connected_components_workspace_bytes(const tegula_tensor* images, size_t* size);
 
-/// `out` may be `masks`.
+/// Fill the holes, or remove the components, of at most `max_area` pixels. `out` may be `masks`.
 tegula_error* tegula_fill_holes(const tegula_tensor* masks, const tegula_tensor* out, int64_t max_area,
                                 const tegula_argument* options, size_t count);
 tegula_error* tegula_fill_holes_workspace_bytes(const tegula_tensor* masks, size_t* size);
@@ -227,6 +235,7 @@ tegula_error* tegula_remove_specks(const tegula_tensor* masks, const tegula_tens
                                    const tegula_argument* options, size_t count);
 tegula_error* tegula_remove_specks_workspace_bytes(const tegula_tensor* masks, size_t* size);
 
+/// A linear layer whose weights are hashed into a table.
 /// `bias` may be null. Options: "chunk_rows", "chunk_columns", "hash" (a tuple of 8 integers), "scale" and "tf32".
 tegula_error* tegula_rzlinear(const tegula_tensor* x, const tegula_tensor* table, const tegula_tensor* bias,
                               const tegula_tensor* y, const tegula_argument* options, size_t count);
@@ -236,7 +245,7 @@ tegula_error* tegula_rzlinear_gradients(const tegula_tensor* x, const tegula_ten
                                         const tegula_tensor* grad_bias, const tegula_argument* options, size_t count);
 tegula_error* tegula_rzlinear_workspace_bytes(const tegula_tensor* table, size_t* size);
 
-/// Options: "tau" and "scale".
+/// Attention that reads only some blocks of keys in full. Options: "tau" and "scale".
 tegula_error* tegula_sol_attention(const tegula_tensor* q, const tegula_tensor* k, const tegula_tensor* v,
                                    const tegula_tensor* out, const tegula_argument* options, size_t count);
 tegula_error* tegula_sol_attention_workspace_bytes(const tegula_tensor* q, size_t* size);

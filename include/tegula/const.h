@@ -1,7 +1,9 @@
+// Values that are known when a kernel is compiled: Triton's `constexpr`.
 #pragma once
 
 #include <tegula/dtype.h>
 
+#include <concepts>
 #include <cstdint>
 #include <limits>
 #include <string>
@@ -30,9 +32,10 @@ struct Expression {
 class Const {
  public:
   using Tuple = std::vector<Const>;
-  /// An integer is held as uint64 only if it is too large for int64.
+  /// An integer is held as uint64 only if it is too large for int64. Later releases may add alternatives at the end.
   using Variant = std::variant<None, bool, std::int64_t, std::uint64_t, double, DType, std::string, Expression, Tuple>;
 
+  /// None.
   Const() = default;
   Const(None) {}
   Const(DType dtype) : value_(dtype) {}
@@ -43,6 +46,7 @@ class Const {
   template <Number T>
   Const(T number) : value_(hold(number)) {}
 
+  /// What is held, for `std::holds_alternative` and its kin.
   const Variant& variant() const { return value_; }
   bool is_none() const { return std::holds_alternative<None>(value_); }
   /// As Python's `if` takes it: None, zero and anything empty are false.
@@ -62,10 +66,12 @@ class Const {
     } else if constexpr (std::same_as<T, Tuple>) {
       return get<Tuple>("a tuple");
     } else {
+      static_assert(std::convertible_to<std::string, T>, "a constant is a number, a DType, a string or a Const::Tuple");
       return get<std::string>("a string");
     }
   }
 
+  /// As in Python, numbers are equal by value, whatever their types.
   template <std::convertible_to<Const> T>
   bool operator==(const T& other) const {
     return equals(other);
@@ -106,9 +112,8 @@ concept ConstOperands = (std::same_as<A, Const> && (std::same_as<B, Const> || Nu
 Const calculate(const Const& a, char symbol, const Const& b);
 }  // namespace detail
 
-// As in Python, these give an integer between integers and otherwise a float. They throw Error if an operand is no
-// number, or if the result needs more than 64 bits.
-
+/// As in Python, these give an integer between integers and otherwise a float. They throw Error if an operand is no
+/// number, or if the result needs more than 64 bits.
 template <class A, class B>
 requires detail::ConstOperands<A, B> Const operator+(const A& a, const B& b) { return detail::calculate(a, '+', b); }
 template <class A, class B>
@@ -123,7 +128,9 @@ std::string to_string(const Const& value);
 namespace language {
 using tegula::Const;
 
+/// Python's `None`.
 inline constexpr None none;
+/// Python's `float("inf")`.
 inline constexpr double inf = std::numeric_limits<double>::infinity();
 }  // namespace language
 

@@ -1,4 +1,7 @@
+// Devices and streams.
 #pragma once
+
+#include <tegula/error.h>
 
 #include <cstddef>
 #include <memory>
@@ -10,10 +13,13 @@
 #pragma GCC visibility push(default)
 namespace tegula {
 
+/// What `Device::properties` tells.
 struct DeviceProperties {
+  /// Such as "NVIDIA H100 80GB HBM3".
   std::string name;
   /// A GPU's multiprocessors, or the threads that the interpreter uses.
   int processors = 0;
+  /// All of its memory, in use or not.
   std::size_t memory_bytes = 0;
   /// 90 for sm_90, and 0 for the CPU.
   int architecture = 0;
@@ -22,6 +28,7 @@ struct DeviceProperties {
 /// Where memory lies and kernels run: the CPU interpreter or one GPU.
 class Device {
  public:
+  /// The interpreter, with the host's memory.
   static constexpr Device cpu() { return Device(-1); }
   /// Throws Error, saying what is missing, if this GPU cannot be used.
   static Device cuda(int index = 0);
@@ -33,8 +40,9 @@ class Device {
   static std::vector<Device> all();
 
   constexpr bool is_cpu() const { return index_ < 0; }
-  /// A GPU's number.
+  /// A GPU's number, or -1 for the CPU.
   constexpr int index() const { return index_; }
+  /// They last as long as the process.
   const DeviceProperties& properties() const;
   /// Waits for all the work launched on this device.
   void synchronize() const;

@@ -18,6 +18,7 @@ namespace tegula {
 
 /// A tensor that keeps the Array's memory alive until its deleter is called, which its consumer must do once.
 [[nodiscard]] DLManagedTensor* to_dlpack(const Array& array);
+/// The same for DLPack 1.x.
 [[nodiscard]] DLManagedTensorVersioned* to_dlpack_versioned(const Array& array);
 
 }  // namespace tegula

@@ -1,3 +1,4 @@
+// The exceptions that Tegula throws, and the lines that they name.
 #pragma once
 
 #include <stdexcept>
@@ -9,13 +10,14 @@ namespace detail {
 struct Site;
 }  // namespace detail
 
-/// A line of the user's source. As a default argument, `Location::current()` is the caller's line.
+/// A line of the user's source. A helper may take one and pass it on, so that errors name its caller.
 struct Location {
   const char* file = "";
   int line = 0;
-  /// In Triton source, the text there and the calls that led to it.
+  /// Tegula's own: in Triton source, the text there and the calls that led to it.
   const detail::Site* site = nullptr;
 
+  /// As a default argument, the caller's line.
   static constexpr Location current(const char* file = __builtin_FILE(), int line = __builtin_LINE()) {
     return {file, line};
   }

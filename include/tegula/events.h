@@ -17,22 +17,27 @@ struct Trial {
   std::optional<double> milliseconds{};
   /// Why it was ruled out, if it was.
   std::string unfit{};
+  /// Whether launches now use it.
   bool won = false;
 };
 
+/// One thing that the runtime did.
 struct Event {
   /// Later releases may add kinds.
   enum class Kind {
+    /// A compile starts.
     compiling,
     /// Ends each `compiling`, even one that failed.
     compiled,
     /// A compiled kernel was taken from the cache or a bundle.
     loaded,
+    /// A tuning starts.
     tuning,
     /// Ends each `tuning`, even one that failed.
     tuned,
     /// A tuning result was taken from the cache or a bundle.
     recalled,
+    /// Something is amiss but launches go on, as when the cache cannot be written.
     warning,
   };
 

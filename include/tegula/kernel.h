@@ -1,9 +1,12 @@
+// Defining a kernel in C++, and launching any kernel.
 #pragma once
 
 #include <tegula/argument.h>
-#include <tegula/definition.h>
+#include <tegula/detail/definition.h>
+#include <tegula/detail/launch.h>
+#include <tegula/tensor.h>
+#include <tegula/tuning.h>
 
-#include <array>
 #include <concepts>
 #include <cstdint>
 #include <functional>
@@ -15,11 +18,6 @@
 
 #pragma GCC visibility push(default)
 namespace tegula {
-
-namespace detail {
-template <class T>
-concept Length = std::convertible_to<T, std::int64_t> && !std::floating_point<T>;
-}  // namespace detail
 
 /// How many programs a launch runs along each axis. With a zero in it, nothing runs.
 struct Grid {
@@ -33,35 +31,15 @@ struct Grid {
 };
 
 /// A stage of compilation, or a report on what the compiler made of each line. None needs a GPU. `ptx` and `cubin`
-/// need NVRTC, and so do the report's registers and spills.
+/// need NVRTC, and so do the report's registers and spills. Later releases may add stages.
 enum class Stage { ir, cuda, ptx, cubin, report };
 
+/// What `Kernel::emit` is to give, and for which GPU.
 struct EmitOptions {
   Stage as = Stage::cuda;
   /// 90 for sm_90.
-  int arch = 90;
+  int architecture = 90;
 };
-
-namespace detail {
-
-class Dispatcher;
-
-/// A grid as a function of the arguments and the config, borrowed for one launch.
-struct GridFunction {
-  const void* closure;
-  Grid (*call)(const void* closure, const Arguments& arguments);
-};
-
-inline NamedArgument named(const NamedArgument& argument) { return argument; }
-inline NamedArgument named(const Argument& argument) { return {{}, argument}; }
-
-template <class... A>
-std::array<NamedArgument, sizeof...(A)> listed(const A&... arguments) {
-  return {named(arguments)...};
-}
-inline std::span<const NamedArgument> listed(const std::vector<NamedArgument>& arguments) { return arguments; }
-
-}  // namespace detail
 
 /// A kernel with its compiled variants and tuning results, which its copies share. Any thread may launch it.
 class Kernel {
@@ -69,13 +47,14 @@ class Kernel {
   class Launcher;
 
  public:
+  /// Tegula's own. A kernel comes from TL_KERNEL, `load` or `load_source`.
   explicit Kernel(detail::Definition definition);
-  /// Stands for the kernel that `make` gives, so that TL_KERNEL needs no code to run before `main`.
-  explicit constexpr Kernel(const Kernel& (*make)()) : make_(make) {}
+  explicit constexpr Kernel(detail::Deferred deferred) : make_(deferred.make) {}
 
   /// `kernel[grid](arguments...)` launches. Arguments go by position or by name, and the names `num_warps`,
   /// `num_stages`, `num_copy_warps`, `debug`, `stream` and `device` set options. One `std::vector<NamedArgument>` may
   /// stand for them all. It gives the chosen one of the kernel's configs, whose values apply where the call gives none.
+  /// `kernel[grid].warm_up(arguments...)` compiles and tunes as that launch would, but leaves it out.
   [[nodiscard]] auto operator[](Grid grid) const {
     const auto constant = [grid](const Arguments&) { return grid; };
     return Launcher<decltype(constant)>(*this, constant);
@@ -119,7 +98,6 @@ class Kernel {
       return kernel_.launch(grid(), detail::listed(arguments...));
     }
 
-    /// Compiles and tunes as that launch would, but leaves it out.
     template <class... A>
     const Config& warm_up(const A&... arguments) const {
       return kernel_.warm_up(grid(), detail::listed(arguments...));
@@ -157,9 +135,9 @@ void warm_up(const std::function<void()>& launches);
 #define TL_KERNEL(name, ...)                                                                       \
   static void tegula_body_##name(__VA_ARGS__);                                                     \
   static const ::tegula::Kernel& tegula_make_##name() {                                            \
-    static const auto* const tegula_kernel = new ::tegula::Kernel(                                 \
+    static const auto* const tegula_made = new ::tegula::Kernel(                                   \
         ::tegula::detail::define(#name, #__VA_ARGS__, &tegula_body_##name, {__FILE__, __LINE__})); \
-    return *tegula_kernel;                                                                         \
+    return *tegula_made;                                                                           \
   }                                                                                                \
-  static constinit const ::tegula::Kernel name(&tegula_make_##name);                               \
+  static constinit const ::tegula::Kernel name(::tegula::detail::Deferred{&tegula_make_##name});   \
   static void tegula_body_##name(__VA_ARGS__)

@@ -1,5 +1,6 @@
 // The kernels that ship with Tegula, defined in docs/kernels.md. Each runs on the device that holds its arrays. Once
 // tuned, and given the workspace that it asks for, it neither allocates nor waits, so it can be captured in a graph.
+// The function beside each gives the size of that workspace, and does not read the view's data.
 #pragma once
 
 #include <tegula/array.h>
@@ -13,7 +14,9 @@
 #pragma GCC visibility push(default)
 namespace tegula::kernels {
 
+/// What every one of these kernels takes.
 struct Options {
+  /// Where its launches are queued.
   Stream stream{};
   /// Memory of at least the size that the kernel asks for, aligned to 16 bytes, which one stream may use at a time.
   /// Without it, a call may allocate its own and wait. It may hold anything before and after a call, except for the
@@ -45,10 +48,12 @@ std::size_t remove_specks_workspace_bytes(const View& masks);
 
 /// A linear layer whose K x N weights are chunks, each read from a hashed place in a table. See docs/kernels.md.
 struct RzLinear {
+  /// A chunk's sides, along K and along N.
   std::int64_t chunk_rows = 32;
   std::int64_t chunk_columns = 64;
   /// R0 to R7, none negative. R0 is the modulus, from 1 to 2^32.
   std::array<std::int64_t, 8> hash = {45007, 20011, 38363, 15263, 24507, 36489, 12234, 43027};
+  /// What the product is multiplied by.
   double scale = 1;
   /// Whether fp32 is multiplied as tf32.
   bool tf32 = false;

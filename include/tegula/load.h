@@ -10,6 +10,7 @@
 #pragma GCC visibility push(default)
 namespace tegula {
 
+/// What a file is read with.
 struct LoadOptions {
   /// Values that replace the file's globals: `{"USE_TMA"_a = false}`. "package.module.NAME" names one of an import's.
   Config globals{};
@@ -17,7 +18,7 @@ struct LoadOptions {
   std::vector<std::string> search_path{};
   /// The architecture that the file is told of if it asks, 90 for sm_90. By default that of Device::automatic(), and
   /// 90 for the CPU.
-  int arch = 0;
+  int architecture = 0;
 };
 
 /// The `@triton.jit` function of this name in a .py file, with its autotuning, heuristics and defaults.

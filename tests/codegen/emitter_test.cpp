@@ -71,10 +71,10 @@ TEST(Emitter, KeepsUsersNamesFromClashing) {
 
 TEST(Emitter, GivesPtxAndCubinsWithoutAGpu) {
   if (!cuda::has_nvrtc()) GTEST_SKIP() << "no NVRTC";
-  EXPECT_THAT(emit_scale({.as = Stage::ptx, .arch = 80}), HasSubstr(".target sm_80"));
+  EXPECT_THAT(emit_scale({.as = Stage::ptx, .architecture = 80}), HasSubstr(".target sm_80"));
   EXPECT_THAT(emit_scale({.as = Stage::ptx}), HasSubstr("ld.global.v4.b32"));
   EXPECT_THAT(emit_scale({.as = Stage::cubin}), testing::StartsWith("\177ELF"));
-  EXPECT_THROW(emit_scale({.as = Stage::cubin, .arch = 12}), Error);
+  EXPECT_THROW(emit_scale({.as = Stage::cubin, .architecture = 12}), Error);
 }
 
 }  // namespace

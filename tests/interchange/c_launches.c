@@ -48,14 +48,14 @@ static tegula_error* blocks_of(void* context, const tegula_values* values, int64
 
 static void describes_devices(void) {
   int32_t device, gpus;
-  tegula_device_properties properties;
+  const tegula_device_properties* properties;
   CHECK(strcmp(tegula_version(), TEGULA_RELEASE) == 0);
   OK(tegula_device_parse("auto", &device));
   CHECK(device == test_device());
   OK(tegula_gpu_count(&gpus));
   OK(tegula_device_describe(device, &properties));
-  CHECK(device < gpus && properties.name[0] && properties.processors > 0 && properties.memory_bytes > 0);
-  CHECK((properties.architecture == 0) == (device == TEGULA_CPU));
+  CHECK(device < gpus && properties->name[0] && properties->processors > 0 && properties->memory_bytes > 0);
+  CHECK((properties->architecture == 0) == (device == TEGULA_CPU));
   FAILS(tegula_device_describe(gpus, &properties), "is a GPU");
   FAILS(tegula_synchronize(-2), "-2 is not a device");
   FAILS(tegula_device_parse("tpu", &device), "'tpu'");
@@ -91,7 +91,8 @@ static void loads_a_file_and_its_imports(void) {
   tegula_kernel* kernels[2];
   OK(tegula_load(path, "count", NULL, 0, &kernels[0]));
   OK(tegula_load_source("from ops import count", "count",
-                        LIST(TUPLE("search_path", STRING(NULL, test_folder())), INTEGER("arch", 80)), &kernels[1]));
+                        LIST(TUPLE("search_path", STRING(NULL, test_folder())), INTEGER("architecture", 80)),
+                        &kernels[1]));
   for (int i = 0; i < 2; ++i) {
     int32_t launches;
     OK(tegula_launch(kernels[i], &one, LIST(TENSOR(NULL, out))));
@@ -254,9 +255,11 @@ static void refuses_nonsense(void) {
   FAILS(tegula_launch(kernel, &one, LIST(INTEGER(NULL, 5))), "<source>:22");
   FAILS(tegula_load_source("def (", "count", NULL, 0, &none), "<source>:1");
   FAILS(tegula_load("no/such.py", "count", NULL, 0, &none), "no/such.py");
-  FAILS(tegula_load_source(source, "count", LIST(INTEGER("ark", 90)), &none), "'ark': use globals, search_path, arch");
-  FAILS(tegula_load_source(source, "count", LIST(STRING("arch", "90")), &none), "option 'arch'");
-  FAILS(tegula_load_source(source, "count", LIST(INTEGER("arch", 90), INTEGER("arch", 80)), &none), "twice");
+  FAILS(tegula_load_source(source, "count", LIST(INTEGER("ark", 90)), &none),
+        "'ark': use globals, search_path, architecture");
+  FAILS(tegula_load_source(source, "count", LIST(STRING("architecture", "90")), &none), "option 'architecture'");
+  FAILS(tegula_load_source(source, "count", LIST(INTEGER("architecture", 90), INTEGER("architecture", 80)), &none),
+        "twice");
   FAILS(tegula_load_source(source, "count", LIST(TUPLE("globals", INTEGER(NULL, 1))), &none), "must have a name");
   FAILS(tegula_load_bundle("no/such.bundle"), "no/such.bundle");
   FAILS(tegula_load_bundle_bytes(source, sizeof source), "bundle");

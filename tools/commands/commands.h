@@ -81,7 +81,7 @@ void compile_kernel(const CompileOptions& options);
 struct CheckOptions {
   std::vector<std::string> paths;
   std::vector<std::string> search_path;
-  /// As LoadOptions::arch.
+  /// As LoadOptions::architecture.
   int architecture = 0;
 };
 
@@ -103,7 +103,7 @@ struct PortOptions {
   std::string source;
   std::vector<std::string> globals;
   std::vector<std::string> search_path;
-  /// As LoadOptions::arch.
+  /// As LoadOptions::architecture.
   int architecture = 0;
   std::optional<std::string> out;
 };

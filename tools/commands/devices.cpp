@@ -21,7 +21,7 @@ TL_KERNEL(nothing) {}
 /// NVRTC may be absent, or too old or too new for this GPU.
 void try_compiling_for(Device gpu) {
   try {
-    (void)nothing.emit({.as = Stage::cubin, .arch = gpu.properties().architecture});
+    (void)nothing.emit({.as = Stage::cubin, .architecture = gpu.properties().architecture});
   } catch (const Error& reason) {
     print(sformat("{:8}runs only what a bundle holds: {}\n", "", reason.what()));
   }

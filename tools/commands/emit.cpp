@@ -12,12 +12,12 @@ std::string emit_recorded(const CompileOptions& options, const EmitOptions& want
     throw WrongCall("a recording has its own arguments and globals, so no others can be given");
   }
   const Recording recording = read_recorded_launch(options.kernel);
-  const Kernel kernel(read_recorded_kernel(recording, wanted.arch));
+  const Kernel kernel(read_recorded_kernel(recording, wanted.architecture));
   return kernel.emit(wanted, RecordedCall(recording, Device::cpu()).arguments());
 }
 
 std::string emit_source(const CompileOptions& options, const KernelWords& words, const EmitOptions& wanted) {
-  const KernelCall call(options, words, Device::cpu(), wanted.arch);
+  const KernelCall call(options, words, Device::cpu(), wanted.architecture);
   std::string result = call.kernel().emit(wanted, call.arguments());
   call.tell_of_unused();
   return result;

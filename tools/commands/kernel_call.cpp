@@ -12,7 +12,7 @@ constexpr int deepest_tuple = 32;
 
 Kernel load_kernel(const KernelWords& words, int architecture) {
   LoadOptions loading = words.loading;
-  loading.arch = architecture;
+  loading.architecture = architecture;
   return load(words.file, words.name, loading);
 }
 
@@ -108,6 +108,8 @@ void KernelCall::tell_of_unused() const {
   if (!unused_.empty()) tell(sformat("tensors that were not used: {}", list_names(unused_)));
 }
 
-int architecture_of(Device device) { return device.is_cpu() ? EmitOptions().arch : device.properties().architecture; }
+int architecture_of(Device device) {
+  return device.is_cpu() ? EmitOptions().architecture : device.properties().architecture;
+}
 
 }  // namespace tegula::tools

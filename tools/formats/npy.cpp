@@ -18,7 +18,7 @@ constexpr std::pair<std::string_view, DType> type_codes[] = {
     {"u2", uint16}, {"u4", uint32}, {"u8", uint64}, {"f2", float16}, {"f4", float32}, {"f8", float64}};
 
 /// NumPy's `longdouble` is the compiler's. It has a DType only while it is being read.
-constexpr DType long_double(DType::Kind::ieee_float, 8 * sizeof(long double));
+constexpr DType long_double(detail::NumberKind::ieee_float, 8 * sizeof(long double));
 
 struct Header {
   std::string descr;

@@ -1,7 +1,7 @@
 // Tuning configs as C++.
 #pragma once
 
-#include <tegula/definition.h>
+#include <tegula/tuning.h>
 
 #include "dsl/python/porting/unit.h"
 

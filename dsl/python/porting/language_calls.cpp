@@ -60,12 +60,8 @@ Code as_text(const Rule::Parameter& parameter, const Code& value) {
 }
 
 Code integer_dtype(const Named& arguments) {
-  const Code bits = as_int(arguments.at("bitwidth"));
-  const Code kind = choose(convert(as_condition(arguments.at("signed")), {Kind::boolean}),
-                           {{Kind::integer}, "tl::DType::Kind::signed_integer"},
-                           {{Kind::integer}, "tl::DType::Kind::unsigned_integer"});
-  return choose(port_comparison("==", bits, literal(1)), literal(int1),
-                call_of({Kind::dtype}, "tl::DType", {kind, bits}));
+  const Code is_signed = convert(as_condition(arguments.at("signed")), {Kind::boolean});
+  return call_of({Kind::dtype}, "tl::get_int_dtype", {as_int(arguments.at("bitwidth")), is_signed});
 }
 
 /// The functions that the reader has in Python.

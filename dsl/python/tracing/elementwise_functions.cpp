@@ -1,6 +1,7 @@
 // Operators, math, random numbers and debugging.
 #include <map>
 
+#include "dsl/language/libdevice.h"
 #include "dsl/python/evaluator/operators.h"
 #include "dsl/python/tracing/operands.h"
 #include "dsl/python/tracing/tracing.h"

@@ -1,5 +1,6 @@
 #include "dsl/python/tracing/operands.h"
 
+#include "dsl/language/libdevice.h"
 #include "dsl/python/constants.h"
 #include "dsl/python/tracing/tracing.h"
 

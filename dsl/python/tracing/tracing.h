@@ -1,7 +1,7 @@
 // What Triton code does with run-time values: the evaluator's calls into the language.
 #pragma once
 
-#include <tegula/definition.h>
+#include <tegula/detail/definition.h>
 
 #include <span>
 

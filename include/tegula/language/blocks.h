@@ -22,12 +22,15 @@ std::pair<Tensor, Tensor> swizzle2d(const Operand& i, const Operand& j, const Op
 
 /// The int32 values from `start` up to but without `end`.
 Tensor arange(std::int64_t start, std::int64_t end, Location at = Location::current());
+/// A block with one scalar in every element.
 Tensor full(const Shape& shape, const Operand& value, DType dtype);
+/// Zeros of this shape and type, or of x's.
 Tensor zeros(const Shape& shape, DType dtype, Location at = Location::current());
 Tensor zeros_like(const Operand& x);
 
 /// Both operands in their common shape.
 std::pair<Tensor, Tensor> broadcast(const Operand& a, const Operand& b);
+/// Repeats x along its dimensions of length 1.
 Tensor broadcast_to(const Operand& x, const Shape& shape);
 /// Adds a dimension of length 1, which is `axis` of the result.
 Tensor expand_dims(const Operand& x, int axis);
@@ -35,6 +38,7 @@ Tensor expand_dims(const Operand& x, int axis);
 Tensor reshape(const Operand& x, const Shape& shape);
 /// Triton's older name for `reshape`.
 Tensor view(const Operand& x, const Shape& shape);
+/// The same elements in one dimension.
 Tensor ravel(const Operand& x);
 /// Dimension i of the result is dimension `dims[i]` of x.
 Tensor permute(const Operand& x, const std::vector<int>& dims);

@@ -1,71 +1,15 @@
 // Run-time loops and branches. The C++ body of each runs once, to be traced.
 #pragma once
 
+#include <tegula/detail/regions.h>
 #include <tegula/tensor.h>
 
-#include <iterator>
 #include <optional>
 
 #pragma GCC visibility push(default)
 namespace tegula::language {
 
-namespace detail {
-
-/// A traced region. If C++ leaves it early, by `break` or `return`, the trace fails.
-class Region {
- public:
-  Region(const Region&) = delete;
-  Region& operator=(const Region&) = delete;
-
- protected:
-  explicit Region(Location at) : location_(at) {}
-  ~Region();
-
-  Location location_;
-  int passes_ = 0;
-  bool open_ = false;
-};
-
-/// TL_IF without the macro: `for (Branch b(c); b.next();) if (b.taken()) {...} else {...}`.
-class Branch : Region {
- public:
-  explicit Branch(const Operand& condition);
-  bool next();
-  bool taken() const { return taken_; }
-
- private:
-  bool traced_;
-  bool taken_ = true;
-};
-
-/// TL_WHILE without the macro: `for (Loop l; l.next() && l.test(c);) {...}`.
-class Loop : Region {
- public:
-  explicit Loop(Location at = Location::current()) : Region(at) {}
-  bool next();
-  bool test(const Operand& condition);
-};
-
-/// What `tl::range` gives: a C++ range of one element, the loop's counter.
-struct Range {
-  class Iterator : Region {
-   public:
-    explicit Iterator(const Range& range);
-    Tensor operator*() const;
-    void operator++();
-    bool operator==(std::default_sentinel_t) const { return !open_; }
-  };
-
-  Iterator begin() const { return Iterator(*this); }
-  std::default_sentinel_t end() const { return {}; }
-
-  Tensor start, stop, step;
-  int unroll_factor, stages;
-  Location location;
-};
-
-}  // namespace detail
-
+/// The options of `range`.
 struct RangeOptions {
   /// Overrides the launch's `num_stages` for this loop.
   std::optional<int> num_stages{};
@@ -76,6 +20,7 @@ struct RangeOptions {
 /// `for (auto i : tl::range(start, stop, step))` is a run-time loop over Python's range.
 detail::Range range(const Operand& start, const Operand& stop, const Operand& step = 1,
                     const RangeOptions& options = {});
+/// The same from 0, in steps of 1.
 detail::Range range(const Operand& stop);
 
 /// Ends this program.
@@ -83,13 +28,6 @@ void return_(Location at = Location::current());
 
 }  // namespace tegula::language
 #pragma GCC visibility pop
-
-#define TEGULA_JOIN_TOKENS(a, b) a##b
-#define TEGULA_JOIN(a, b) TEGULA_JOIN_TOKENS(a, b)
-#define TEGULA_IF(branch, ...)                                                   \
-  for (::tegula::language::detail::Branch branch((__VA_ARGS__)); branch.next();) \
-    if (branch.taken())
-#define TEGULA_WHILE(loop, ...) for (::tegula::language::detail::Loop loop; loop.next() && loop.test((__VA_ARGS__));)
 
 /// `TL_IF (c) {} else TL_IF (d) {} else {}` branches on run-time scalars. On a host value it traces one arm only.
 #define TL_IF(...) TEGULA_IF(TEGULA_JOIN(tegula_branch_, __COUNTER__), __VA_ARGS__)

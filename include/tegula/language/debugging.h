@@ -9,6 +9,7 @@
 #pragma GCC visibility push(default)
 namespace tegula::language {
 
+/// The options of `device_print`.
 struct PrintOptions {
   /// Prints each element's bits in hexadecimal.
   bool hex = false;

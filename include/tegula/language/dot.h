@@ -9,6 +9,7 @@
 #pragma GCC visibility push(default)
 namespace tegula::language {
 
+/// The options of `dot`.
 struct DotOptions {
   /// For fp32: "tf32" (the default) drops each operand's low 13 bits, "tf32x3" makes up for that with two more
   /// products, and "ieee" drops nothing.
@@ -25,6 +26,7 @@ struct DotOptions {
 /// The result is int32 for int8, fp64 for fp64, and otherwise fp32.
 Tensor dot(const Operand& a, const Operand& b, const Operand& acc = none, const DotOptions& options = {});
 
+/// The options of `dot_scaled`.
 struct DotScaledOptions {
   /// Lets a scale that is NaN count as a number.
   bool fast_math = false;

@@ -1,7 +1,7 @@
 // Functions of the user's own that run on each element.
 #pragma once
 
-#include <tegula/language/reductions.h>
+#include <tegula/detail/callbacks.h>
 #include <tegula/tensor.h>
 
 #include <concepts>
@@ -21,6 +21,7 @@ namespace tegula::language {
 std::vector<Tensor> inline_asm_elementwise(std::string_view ptx, std::string_view constraints,
                                            const std::vector<Tensor>& arguments, const std::vector<DType>& dtypes,
                                            bool is_pure, int pack, Location at = Location::current());
+/// The same with one result.
 inline Tensor inline_asm_elementwise(std::string_view ptx, std::string_view constraints,
                                      const std::vector<Tensor>& arguments, DType dtype, bool is_pure, int pack,
                                      Location at = Location::current()) {
@@ -30,19 +31,6 @@ inline Tensor inline_asm_elementwise(std::string_view ptx, std::string_view cons
 namespace detail {
 /// The function takes `pack` scalars of each block in turn, and gives `pack` scalars for each result in turn.
 std::vector<Tensor> map(std::span<const Tensor> blocks, const Combine& function, int pack, Location at);
-
-template <std::size_t N, class F>
-Combine as_mapped(F& function) {
-  return [&function](std::span<const Tensor> scalars) {
-    auto given = [&] { return std::apply(function, as_tuple<N>(scalars)); };
-    if constexpr (std::is_void_v<decltype(given())>) {
-      given();
-      return std::vector<Tensor>();
-    } else {
-      return as_combine<0>(given)({});
-    }
-  };
-}
 }  // namespace detail
 
 /// Runs a function of scalars on each element of the blocks. It may branch, loop, load, store and use atomics: each

@@ -17,6 +17,7 @@ Tensor max_contiguous(const Operand& x, const Shape& values);
 /// Gives x, promising that it is the same within each group of `values[i]` along dimension i.
 Tensor max_constancy(const Operand& x, const Shape& values);
 
+/// The same three, for a scalar or one dimension.
 Tensor multiple_of(const Operand& x, std::integral auto value) { return multiple_of(x, Shape(1, value)); }
 Tensor max_contiguous(const Operand& x, std::integral auto value) { return max_contiguous(x, Shape(1, value)); }
 Tensor max_constancy(const Operand& x, std::integral auto value) { return max_constancy(x, Shape(1, value)); }

@@ -4,9 +4,6 @@
 
 #include <tegula/tensor.h>
 
-#include <span>
-#include <string_view>
-
 // clang-format off
 #define TEGULA_IN_EACH_MODE(X, name) X(name##_rn) X(name##_rz) X(name##_rd) X(name##_ru)
 
@@ -40,10 +37,7 @@
 #pragma GCC visibility push(default)
 namespace tegula::language::libdevice {
 
-/// Calls a function by its name.
-Tensor call(std::string_view name, std::span<const Operand> operands, Location at = Location::current());
-/// Whether there is a function of this name.
-bool has(std::string_view name);
+// One function for each name above, of as many operands as its list says. CUDA's libdevice guide defines them.
 
 #define TEGULA_DECLARE(name) Tensor name(const Operand& x);
 TEGULA_LIBDEVICE_OF_ONE(TEGULA_DECLARE)

@@ -8,6 +8,7 @@
 #pragma GCC visibility push(default)
 namespace tegula::language {
 
+/// The options of `load`. The first two are hints to a GPU's caches, and change no result.
 struct LoadOptions {
   /// ".ca", ".cg" or ".cv".
   std::string_view cache_modifier{};
@@ -17,6 +18,7 @@ struct LoadOptions {
   bool volatile_ = false;
 };
 
+/// The options of `store`, which are likewise hints.
 struct StoreOptions {
   /// ".wb", ".cg", ".cs" or ".wt".
   std::string_view cache_modifier{};
@@ -24,6 +26,7 @@ struct StoreOptions {
   std::string_view eviction_policy{};
 };
 
+/// How an atomic orders other accesses, and for whom.
 struct AtomicOptions {
   /// "acq_rel" (the default), "acquire", "release" or "relaxed".
   std::string_view sem{};
@@ -37,7 +40,7 @@ Tensor load(const Operand& pointer, const Operand& mask = none, const Operand& o
 /// Casts the value to the pointer's element type.
 void store(const Operand& pointer, const Operand& value, const Operand& mask = none, const StoreOptions& options = {});
 
-// Each atomic gives the old value, or zero where the mask is false.
+/// Each atomic combines `value` with what memory holds. It gives the old value, or zero where the mask is false.
 Tensor atomic_add(const Operand& pointer, const Operand& value, const Operand& mask = none,
                   const AtomicOptions& options = {});
 Tensor atomic_and(const Operand& pointer, const Operand& value, const Operand& mask = none,

@@ -9,6 +9,7 @@
 #pragma GCC visibility push(default)
 namespace tegula::language {
 
+/// The options of `sort` and `bitonic_merge`.
 struct SortOptions {
   bool descending = false;
 };
@@ -26,6 +27,7 @@ Tensor flip(const Operand& x, int dim = -1);
 /// The elements of `source` at the places that `index` gives along an axis. The other dimensions must agree.
 Tensor gather(const Operand& source, const Operand& index, int axis);
 
+/// Sorts along one dimension.
 Tensor sort(const Operand& x, int dim = -1, const SortOptions& options = {});
 /// The k greatest along a dimension, in descending order. k is a power of two.
 Tensor topk(const Operand& x, std::int64_t k, int dim = -1);

@@ -1,15 +1,15 @@
 // Reductions, scans and counting.
 #pragma once
 
+#include <tegula/detail/callbacks.h>
 #include <tegula/tensor.h>
 
 #include <array>
 #include <cstddef>
-#include <functional>
+#include <cstdint>
 #include <optional>
 #include <span>
 #include <tuple>
-#include <utility>
 #include <vector>
 
 #pragma GCC visibility push(default)
@@ -23,29 +23,34 @@ struct Axis {
   std::optional<int> index;
 };
 
+/// The options of a reduction.
 struct ReduceOptions {
   /// Leaves the reduced dimensions in the shape, with length 1.
   bool keep_dims = false;
 };
 
+/// Those of `sum`.
 struct SumOptions {
   bool keep_dims = false;
   /// The type to sum in. By default integers narrower than 32 bits are widened.
   std::optional<DType> dtype{};
 };
 
+/// The options of a scan.
 struct ScanOptions {
   /// Scans from the last element to the first.
   bool reverse = false;
 };
 
+/// Those of `cumsum`, whose `dtype` is as for `sum`.
 struct CumsumOptions {
   bool reverse = false;
   std::optional<DType> dtype{};
 };
 
+/// The sum along an axis, or of all elements.
 Tensor sum(const Operand& x, Axis axis = none, const SumOptions& options = {});
-/// These ignore a NaN, and widen anything narrower than 32 bits.
+/// The greatest and the least. They ignore a NaN, and widen anything narrower than 32 bits.
 Tensor max(const Operand& x, Axis axis = none, const ReduceOptions& options = {});
 Tensor min(const Operand& x, Axis axis = none, const ReduceOptions& options = {});
 /// The int32 index of the extreme: the lowest of a tie, and into the flattened block if no axis is given.
@@ -59,41 +64,20 @@ std::tuple<Tensor, Tensor> min_with_indices(const Operand& x, Axis axis = none, 
 Tensor xor_sum(const Operand& x, Axis axis = none, const ReduceOptions& options = {});
 Tensor reduce_or(const Operand& x, Axis axis = none, const ReduceOptions& options = {});
 
+/// Running products and sums, each of which includes its own element.
 Tensor cumprod(const Operand& x, int axis = 0, const ScanOptions& options = {});
 Tensor cumsum(const Operand& x, int axis = 0, const CumsumOptions& options = {});
+/// `exp(x)` over its sum along an axis, computed so that it cannot overflow.
 Tensor softmax(const Operand& x, int axis = 0);
 
 /// The int32 counts of the values 0 to `num_bins - 1` in a block of integers. Other values are not counted.
 Tensor histogram(const Operand& x, std::int64_t num_bins, const Operand& mask = none);
 
 namespace detail {
-
-using Combine = std::function<std::vector<Tensor>(std::span<const Tensor>)>;
-
 std::vector<Tensor> reduce(std::span<const Tensor> blocks, Axis axis, const Combine& combine,
                            const ReduceOptions& options, Location at);
 std::vector<Tensor> scan(std::span<const Tensor> blocks, int axis, const Combine& combine, const ScanOptions& options,
                          Location at);
-
-template <std::size_t N>
-auto as_tuple(std::span<const Tensor> tensors) {
-  return [&]<std::size_t... I>(std::index_sequence<I...>) { return std::tuple{tensors[I]...}; }
-  (std::make_index_sequence<N>());
-}
-
-/// Adapts a function of 2N Tensors that gives one Tensor or a tuple of them.
-template <std::size_t N, class F>
-Combine as_combine(F& function) {
-  return [&function](std::span<const Tensor> arguments) {
-    auto result = std::apply(function, as_tuple<2 * N>(arguments));
-    if constexpr (std::convertible_to<decltype(result), Tensor>) {
-      return std::vector<Tensor>(1, result);
-    } else {
-      return std::apply([](const auto&... items) { return std::vector<Tensor>{Tensor(items)...}; }, result);
-    }
-  };
-}
-
 }  // namespace detail
 
 /// Reduces with an associative and commutative function of two scalars.
@@ -115,6 +99,7 @@ Tensor associative_scan(const Operand& x, int axis, F&& combine, const ScanOptio
   return detail::scan(std::array{x.tensor()}, axis, detail::as_combine<1>(combine), options, x.location())[0];
 }
 
+/// Scans several blocks together, with a function as for `reduce`.
 template <std::size_t N, class F>
 auto associative_scan(const Tensor (&blocks)[N], int axis, F&& combine, const ScanOptions& options = {},
                       Location at = Location::current()) {

@@ -19,13 +19,14 @@ class Scalars : public std::vector<Tensor> {
   Scalars& operator=(const Scalars&) = default;
 };
 
-/// What `make_block_ptr` gives.
+/// What `make_block_ptr` gives. Its fields are for reading.
 struct BlockPointer {
   Tensor base;
   Scalars shape, strides, offsets;
   Shape block_shape;
 };
 
+/// The options of a `load` through a block pointer. The last three are those of any load.
 struct BlockLoadOptions {
   /// The dimensions in which elements outside the array are not read.
   std::vector<int> boundary_check{};
@@ -36,6 +37,7 @@ struct BlockLoadOptions {
   bool volatile_ = false;
 };
 
+/// The options of a `store` through one.
 struct BlockStoreOptions {
   /// The dimensions in which elements outside the array are not written.
   std::vector<int> boundary_check{};
@@ -47,14 +49,18 @@ struct BlockStoreOptions {
 /// Offsets have at most 32 bits, and addresses are computed in 64.
 BlockPointer make_block_ptr(const Operand& base, const Scalars& shape, const Scalars& strides, const Scalars& offsets,
                             const Shape& block_shape, const std::vector<int>& order);
+/// The block moved by `offsets`.
 [[nodiscard]] BlockPointer advance(const BlockPointer& block, const Scalars& offsets,
                                    Location at = Location::current());
+/// The block's elements.
 Tensor load(const BlockPointer& block, const BlockLoadOptions& options = {}, Location at = Location::current());
 /// The value has the element type, unless it is a literal, and is a scalar or has the block's shape.
 void store(const BlockPointer& block, const Operand& value, const BlockStoreOptions& options = {});
 
 /// What `make_tensor_descriptor` gives. Outside the array's shape it reads padding and writes nothing.
+/// Its fields are for reading.
 struct TensorDescriptor {
+  /// Reads or writes the block at `offsets`. The value has the block's shape, and is cast.
   Tensor load(const Scalars& offsets, Location at = Location::current()) const;
   void store(const Scalars& offsets, const Operand& value) const;
 
@@ -80,6 +86,7 @@ struct TensorDescriptor {
 /// which the interpreter checks. `padding_option` is "zero" or "nan".
 TensorDescriptor make_tensor_descriptor(const Operand& base, const Scalars& shape, const Scalars& strides,
                                         const Shape& block_shape, std::string_view padding_option = "zero");
+/// Triton's other spelling of the descriptor's `load` and `store`.
 Tensor load_tensor_descriptor(const TensorDescriptor& descriptor, const Scalars& offsets,
                               Location at = Location::current());
 void store_tensor_descriptor(const TensorDescriptor& descriptor, const Scalars& offsets, const Operand& value);

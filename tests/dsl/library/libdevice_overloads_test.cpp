@@ -4,6 +4,7 @@
 #include <set>
 
 #include "dsl/ir/libdevice.h"
+#include "dsl/language/libdevice.h"
 #include "dsl/support/format.h"
 #include "runtime/cpu/libdevice.h"
 #include "runtime/cuda/nvrtc.h"

@@ -2,6 +2,7 @@
 #include <bit>
 #include <cmath>
 
+#include "dsl/language/libdevice.h"
 #include "tests/dsl/probe.h"
 
 namespace tegula::test {

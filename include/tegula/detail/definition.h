@@ -1,12 +1,11 @@
-// What a kernel is before it is launched: its parameters, its body and how it is tuned.
+// What a kernel is before it is launched: its parameters, its body and how it is tuned. Not for users.
 #pragma once
 
-#include <tegula/argument.h>
 #include <tegula/const.h>
 #include <tegula/tensor.h>
+#include <tegula/tuning.h>
 
 #include <functional>
-#include <initializer_list>
 #include <optional>
 #include <span>
 #include <string>
@@ -17,51 +16,7 @@
 #include <vector>
 
 #pragma GCC visibility push(default)
-namespace tegula {
-
-/// Values for parameters, `num_warps`, `num_stages` and `num_copy_warps`: `{"BLOCK"_a = 2048, "num_warps"_a = 8}`.
-struct Config {
-  struct Entry {
-    std::string name;
-    Const value;
-    /// The type that a number has if its parameter is a Tensor.
-    std::optional<DType> dtype{};
-  };
-
-  Config() = default;
-  Config(std::initializer_list<NamedArgument> named);
-
-  /// Throws Error if nothing has that name.
-  const Const& operator[](std::string_view name) const;
-
-  std::vector<Entry> entries;
-  /// Arrays that are filled with zeros before each launch under this config, as a sum that is split needs.
-  std::vector<std::string> zeroed;
-};
-
-/// "BLOCK=2048, num_warps=8".
-std::string to_string(const Config& config);
-
-struct Tuning {
-  std::vector<Config> configs{};
-  /// The parameters whose values, with every pointer's dtype, decide when to tune anew.
-  std::vector<std::string> key{};
-  /// If given, it gets the configs and the arguments, once for each key, and gives the configs to try instead.
-  std::function<std::vector<Config>(std::vector<Config>, const Arguments&)> prune{};
-  /// Integer parameters that count towards the key by the next power of two, so that lengths 1 to 4096 tune 13 times.
-  std::vector<std::string> bucketed{};
-  /// If given, tuning fails unless all the configs write the same: integers exactly, and floats to within this
-  /// fraction of the array's largest magnitude.
-  std::optional<double> check{};
-};
-
-/// Computes a parameter from the other arguments, at each launch. For a Tensor, an integer is int32 if it fits.
-struct Heuristic {
-  std::string name;
-  std::function<Const(const Arguments&)> compute;
-};
-
-namespace detail {
+namespace tegula::detail {
 
 /// A parameter of Triton source takes `any` argument: numbers and pointers are known at run time, the rest is constant.
 enum class ParameterKind { tensor, tuple, constant, any };
@@ -147,7 +102,5 @@ Definition define(const char* name, std::string_view declarations, void (*body)(
   (std::index_sequence_for<P...>());
 }
 
-}  // namespace detail
-
-}  // namespace tegula
+}  // namespace tegula::detail
 #pragma GCC visibility pop
