@@ -7,8 +7,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "checks.h"
-#include "configs.h"
+#include "../checks.h"
+#include "../configs.h"
 
 namespace tegula::kernels {
 

@@ -1,4 +1,4 @@
-#include "rzlinear_problem.h"
+#include "problem.h"
 
 #include <algorithm>
 #include <array>
