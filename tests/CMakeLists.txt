@@ -60,4 +60,7 @@ add_subdirectory(tools)
 add_subdirectory(cases)
 add_subdirectory(porting)
 add_subdirectory(docs)
+add_subdirectory(compatibility)
 add_subdirectory(package)
+
+tegula_register_test(scripts.check_order bash ${CMAKE_CURRENT_SOURCE_DIR}/scripts/check_order_test.sh)
