@@ -1,4 +1,4 @@
-// What the analysis proves, seen as the width of a load. dsl/agreement_test.cpp checks that it proves nothing false.
+// What the analysis proves, seen as the width of a load. soundness_test.cpp checks that it proves nothing false.
 #include "tests/codegen/traced.h"
 
 namespace tegula::test {

@@ -1,7 +1,6 @@
 #include "tests/dsl/probe.h"
 
 #include <cmath>
-#include <cstdlib>
 #include <iomanip>
 #include <numeric>
 #include <string>
@@ -140,16 +139,6 @@ testing::AssertionResult holds(const View& array, const Block& expected, double 
   if (wrong == 0) return testing::AssertionSuccess();
   return testing::AssertionFailure() << wrong << " elements of " << describe(expected.dtype, expected.shape)
                                      << " are wrong:" << shown;
-}
-
-std::vector<int> random_kernel_seeds(int default_count) {
-  const auto setting = [](const char* name, int otherwise) {
-    const char* asked = std::getenv(name);
-    return asked ? std::stoi(asked) : otherwise;
-  };
-  std::vector<int> seeds(setting("TEGULA_RANDOM_KERNELS", default_count));
-  std::iota(seeds.begin(), seeds.end(), setting("TEGULA_RANDOM_FIRST", 0));
-  return seeds;
 }
 
 }  // namespace tegula::test

@@ -18,6 +18,7 @@
 
 #include "tests/dsl/block.h"
 #include "tests/support/errors.h"
+#include "tests/support/seeds.h"
 
 namespace tegula {
 
@@ -74,9 +75,6 @@ Tensor offsets(const Shape& shape);
 
 /// The same check as `expect`, for an array that a kernel wrote.
 testing::AssertionResult holds(const View& array, const Block& expected, double tolerance = 0);
-
-/// The seeds of the kernels to make up: TEGULA_RANDOM_KERNELS of them, from TEGULA_RANDOM_FIRST on.
-std::vector<int> random_kernel_seeds(int default_count);
 
 }  // namespace test
 }  // namespace tegula
