@@ -52,7 +52,7 @@ Value Writer::disturbed(Value i) {
   for (int left = one_of({0, 0, 1, 1, 2, 3}); left > 0; --left) {
     const Value by = amount();
     const Value divisor = one_in(2) ? argument() : Value{fill("{}", {one_of({2, 3, 4, 16, 16, 32, 48, -4, -16})})};
-    switch (below(14)) {
+    switch (below(17)) {
       case 0:
       case 1: become(fill("{} + {}", {i, by}), i.bound + by.bound); break;
       case 2:
@@ -68,6 +68,11 @@ Value Writer::disturbed(Value i) {
       case 12:
         become(fill("tl.{}({}, {})", {one_of({"minimum", "maximum"}), i, by}), std::max(i.bound, by.bound));
         break;
+      case 13: become(fill("({} - {}) % {}", {i, one_of({"16", "32", "n"}), divisor}), 256); break;
+      case 14:
+        become(fill("({0} - {1}) // {2} * 16 + {0}", {i, one_of({"16", "64", "n"}), divisor}), 9 * i.bound + 2048);
+        break;
+      case 15: become(fill("({} + {}) % {}", {i, by, divisor}), 256); break;
       default: i = {fill("{}.to(tl.int64)", {i}), int64, i.shape, i.bound};
     }
     if (i.bound > 1 << 15) become(fill("{} % 4096", {i}), 4096);
@@ -128,7 +133,8 @@ std::string Writer::any_mask(const Shape& shape) {
   const auto test = [&] {
     const Value i = one_in(4) ? ordinals(shape) : along(shape, below(std::ssize(shape)));
     const char* comparison = one_of({"<", "<", "<", "<", ">=", ">=", "<=", ">", "!="});
-    return fill("({} {} {})", {one_in(2) ? disturbed(i) : i, comparison, amount()});
+    const std::string middle = one_in(2) ? fill("{} + ", {i.size() / 2}) : "";
+    return fill("({} {} {}{})", {one_in(2) ? disturbed(i) : i, comparison, middle, amount()});
   };
   return one_in(3) ? fill("{} {} {}", {test(), one_of({"&", "&", "|"}), test()}) : test();
 }

@@ -63,6 +63,7 @@ Program Writer::finish() && {
   loaded(fill("tl.load({} + {})", {input(dtype, first.bound), first}), dtype, first.shape);
   for (int left = dots_left_ ? below(is_tidy_ ? 4 : 7) : 2 + below(12); left > 0; --left) step();
   if (dots_left_) dot();
+  for (int left = one_in(4) ? 4 : 0; left > 0; --left) load(any_dtype(), shapes_.front());
   for (const Value& x : std::vector(scope_)) {
     if (!used_.contains(x.text) || one_in(12)) observe(x);
   }
@@ -103,7 +104,8 @@ void Writer::step() {
     case 0:
     case 1: {
       const Shape shape = any_shape();
-      return void(load(any_dtype(), shape));
+      const Value x = load(any_dtype(), shape);
+      return one_in(2) ? observe(x) : void();
     }
     case 2: return void(let(any_index(any_shape())));
     case 3:
