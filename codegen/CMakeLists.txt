@@ -1,6 +1,7 @@
 # The prelude is compiled in as strings.
 set(prelude "")
-foreach(part cuda/prelude.cuh cuda/tensor_cores.cuh cuda/copiers.cuh)
+foreach(part threads memory conversions arithmetic system tensor_cores copiers)
+  set(part cuda/prelude/${part}.cuh)
   file(READ ${part} text)
   string(APPEND prelude "R\"prelude(${text})prelude\",")
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${part})

@@ -1,4 +1,8 @@
-// Hands out the parts of prelude.cuh that a kernel needs.
+// Hands out the parts of the device prelude that a kernel needs.
+//
+// The files in prelude/ hold every line of PTX. Each paragraph there defines the name on its `///` line, and a kernel
+// gets only the paragraphs that it reaches. Integers are unsigned there, so that they wrap; `i32` and its kin appear
+// only where the sign matters.
 #pragma once
 
 #include <set>

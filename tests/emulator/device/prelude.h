@@ -1,4 +1,4 @@
-// Stands in for codegen/cuda/prelude.cuh, name for name and with the same signatures.
+// Stands in for codegen/cuda/prelude, name for name and with the same signatures.
 #pragma once
 
 #include "accesses.h"

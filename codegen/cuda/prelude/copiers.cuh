@@ -1,4 +1,4 @@
-// More of the device prelude, in the form of prelude.cuh: what it takes on sm_90 to have warps that only copy.
+// What it takes on sm_90 to have warps that only copy.
 
 /// named_barrier
 template <int THREADS, int NAME>

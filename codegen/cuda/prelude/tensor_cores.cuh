@@ -1,4 +1,4 @@
-// The rest of the device prelude, in the form of prelude.cuh: tiles in shared memory, and the instructions of a dot.
+// Tiles in shared memory, and the instructions of a dot.
 
 /// shared_address
 TL_DEVICE u32 shared_address(const void* pointer) { return (u32)__cvta_generic_to_shared(pointer); }
