@@ -25,26 +25,28 @@ class Pipeliner {
       : function_(function), counter_(counter), options_(options) {}
 
   int run() {
-    const Op& loop = find_loop();
-    const int own_stages = LoopHints::from(loop).stages;
+    find_loop();
+    if (!loop_) return 1;
+    const int own_stages = LoopHints::from(*loop_).stages;
     takes_all_ = own_stages > 0;
     const int stages = std::min(takes_all_ ? own_stages : options_.stages, options_.most_stages);
-    if (stages < 2 || wanted_loads().empty() || !EarlyRules(function_, loop.regions[0]).admits_loop()) return 1;
+    if (stages < 2 || wanted_loads().empty() || !EarlyRules(function_, loop_->regions[0]).admits_loop()) return 1;
     spare_registers_ = find_spare_registers();
     const bool copies = options_.has_async_copies && copy_to_rings(stages);
-    for (int round = 0; round < register_rounds; ++round) load_to_registers();
-    return copies ? stages : 1;
+    for (int round = 0; round < register_rounds && loop_; ++round) load_to_registers();
+    return copies && loop_ ? stages : 1;
   }
 
  private:
-  Op& find_loop() {
+  /// Simplifying may have removed it, with the arm of a branch that is never taken.
+  void find_loop() {
+    loop_ = nullptr;
     for_each_region(function_.body, [&](Region& region) {
       for (Op& op : region.ops) {
         if (op.opcode == Opcode::for_ && op.regions[0].arguments[0] == counter_)
           std::tie(around_, loop_) = std::pair(&region, &op);
       }
     });
-    return *loop_;
   }
 
   int find_spare_registers() const {

@@ -38,6 +38,19 @@ TEST_F(Pipelining, ALoopMayBeShorterThanItsStages) {
   expect_loads_ran_ahead();
 }
 
+TEST_F(Pipelining, ALoopMayLieInAnArmThatIsNeverTaken) {
+  // The code after this remainder is copied for the case that its signs are positive, which they are known not to be.
+  run([&] {
+    const Block ruler = generate(int16, {2048}, [](int i) { return i; });
+    const Tensor read = tl::load(input(ruler) + 16 + (tl::arange(0, 2048) - 32) % 16);
+    const auto product_at = tile_product();
+    Tensor sums = no_sums();
+    for (auto i : tl::range(for_each_program({tiles}))) sums += product_at(i);
+    expect(sums, sum_of(steps(0, tiles)));
+    expect(read, generate(int16, {2048}, [](int i) { return 16 + (i - 32) % 16; }));
+  });
+}
+
 TEST_F(Pipelining, ALoopChoosesItsOwnStagesAndMayStepBackwards) {
   run({.grid = 3, .stages = 1}, [&] {
     const auto product_at = tile_product();
