@@ -1,7 +1,9 @@
 // The interpreter and a device agree on kernels made up at random. docs/testing.md says how to run more of them.
 #include <gmock/gmock.h>
+#include <unistd.h>
 
 #include <algorithm>
+#include <csignal>
 #include <iostream>
 
 #include "dsl/support/format.h"
@@ -16,12 +18,33 @@ namespace {
 /// A bad address leaves a GPU unusable to the process.
 bool still_works(Device device) { return try_on(device, Program{}).kind == Verdict::agrees; }
 
+/// Names the seed if the process crashes while this lives.
+class CrashNote {
+ public:
+  explicit CrashNote(int seed) {
+    note = sformat("seed {}: crashed\n", seed);
+    struct sigaction action {};
+    action.sa_handler = [](int) {
+      std::ignore = write(STDOUT_FILENO, note.data(), note.size());
+      sigaction(SIGSEGV, &before, nullptr);
+    };
+    sigaction(SIGSEGV, &action, &before);
+  }
+  CrashNote(const CrashNote&) = delete;
+  CrashNote& operator=(const CrashNote&) = delete;
+  ~CrashNote() { sigaction(SIGSEGV, &before, nullptr); }
+
+  static inline std::string note;
+  static inline struct sigaction before;
+};
+
 TEST(RandomKernels, GiveTheInterpretersResults) {
   const Device device = Device::automatic();  // The interpreter is compared with itself, which shows races.
   const char* folder = std::getenv("TEGULA_RANDOM_SAVE");
   const std::vector<int> seeds = random_kernel_seeds(200);
   std::size_t agreed = 0, unfit = 0;
   for (const int seed : seeds) {
+    const CrashNote if_it_crashes(seed);
     const Program program = make_up(seed);
     const Verdict verdict = try_on(device, program);
     if (folder && program.is_portable && verdict.kind == Verdict::agrees)
@@ -39,6 +62,21 @@ TEST(RandomKernels, GiveTheInterpretersResults) {
   }
   std::cout << agreed << " of " << seeds.size() << " kernels agree, and " << unfit << " do not fit the device.\n";
   EXPECT_LE(unfit, 1 + seeds.size() / 100);
+}
+
+TEST(RandomKernels, PassTheVerifierAfterEachPassForOtherArchitectures) {
+  if (backend() != Backend::interpreter) GTEST_SKIP() << "it needs no device";
+  for (const int seed : random_kernel_seeds(200)) {
+    const CrashNote if_it_crashes(seed);
+    const int architecture = std::array{75, 80, 89, 90, 120}[seed % 5];
+    try {
+      EXPECT_THAT(emit(make_up(seed), architecture), testing::HasSubstr("__global__"));
+    } catch (const Unfit& error) {
+      EXPECT_THAT(error.what(), testing::HasSubstr("shared memory")) << "seed " << seed;
+    } catch (const std::exception& error) {
+      ADD_FAILURE() << "seed " << seed << " for sm_" << architecture << ": " << error.what();
+    }
+  }
 }
 
 TEST(RandomKernels, AFaultIsShrunkToAFewLines) {

@@ -3,6 +3,7 @@
 #include <tegula/load.h>
 
 #include <cstring>
+#include <deque>
 #include <fstream>
 #include <random>
 
@@ -51,15 +52,15 @@ class Memory {
 
   void run(const Kernel& kernel, const Program& program, Device device) {
     const Array all(bytes_, device);
-    std::vector<View> views;
-    views.reserve(places_.size());
-    std::vector<NamedArgument> arguments{{"device", device}};
-    for (const Place& place : places_) arguments.push_back({place.name, views.emplace_back(place.in(all))});
-    for (const auto* values : {&program.numbers, &program.options}) {
-      for (const auto& [name, value] : *values) arguments.push_back({name, value});
-    }
-    kernel[{program.grid_x, program.grid_y}](arguments);
+    std::deque<View> views;
+    kernel[{program.grid_x, program.grid_y}](arguments(program, all, views));
     View(bytes_).copy_from(all);
+  }
+
+  std::string emit(const Kernel& kernel, const Program& program, int architecture) const {
+    const Array all(bytes_, Device::cpu());
+    std::deque<View> views;
+    return kernel.emit({.arch = architecture}, arguments(program, all, views));
   }
 
   /// Empty if there is none. The sign of a zero depends on the order of a sum, and is no difference.
@@ -102,6 +103,16 @@ class Memory {
     View in(const View& all) const { return all.slice(first, size).reinterpret(dtype); }
   };
 
+  /// They refer to `views`.
+  std::vector<NamedArgument> arguments(const Program& program, const View& all, std::deque<View>& views) const {
+    std::vector<NamedArgument> named{{"device", all.device()}};
+    for (const Place& place : places_) named.push_back({place.name, views.emplace_back(place.in(all))});
+    for (const auto* values : {&program.numbers, &program.options}) {
+      for (const auto& [name, value] : *values) named.push_back({name, value});
+    }
+    return named;
+  }
+
   std::vector<Place> places_;
   Bytes bytes_;
 };
@@ -126,6 +137,11 @@ Verdict try_on(Device device, const Program& whole) {
   }
   const std::string difference = actual.difference(std::move(expected));
   return {difference.empty() ? Verdict::agrees : Verdict::differs, difference};
+}
+
+std::string emit(const Program& whole, int architecture) {
+  const Program program = trimmed(whole);
+  return Memory(program).emit(load_source(source_of(program), "made_up"), program, architecture);
 }
 
 std::string describe(const Program& whole) {

@@ -26,6 +26,9 @@ struct Verdict {
 
 Verdict try_on(Device device, const Program& program);
 
+/// Its CUDA C for an architecture, 90 for sm_90.
+std::string emit(const Program& program, int architecture);
+
 /// The program's source, after a comment that says how it is launched.
 std::string describe(const Program& program);
 
