@@ -284,7 +284,7 @@ class Chooser {
   std::vector<const Op*> definitions_;
   std::vector<int> depths_;  // of free values, and 0 for the others
   std::vector<bool> demanded_;
-  llvm::DenseMap<const Op*, Coalescing> coalescing_;
+  std::unordered_map<const Op*, Coalescing> coalescing_;
   llvm::DenseMap<const Op*, std::int64_t> weights_;  // how often each runs
   llvm::DenseMap<const Op*, unsigned> nodes_;
   llvm::IntEqClasses classes_;

@@ -8,6 +8,7 @@
 #pragma once
 
 #include <optional>
+#include <unordered_map>
 #include <vector>
 
 #include "codegen/layout/layout.h"
@@ -25,7 +26,7 @@ struct LayoutChoice {
   /// By value: the layout of its group, or of the dot whose result a loop carries in it.
   Layouts values;
   /// For each operation that reaches memory or combines elements: the layout that it runs in.
-  llvm::DenseMap<const ir::Op*, Site> sites;
+  std::unordered_map<const ir::Op*, Site> sites;
 };
 
 LayoutChoice choose_layouts(const ir::Function& function, int thread_bits);

@@ -2,6 +2,8 @@
 
 #include <llvm/ADT/STLFunctionalExtras.h>
 
+#include <unordered_map>
+
 #include "codegen/layout/layout.h"
 #include "dsl/ir/builder.h"
 
@@ -97,7 +99,7 @@ class ThreadBuilder : public ir::Builder {
 
   int thread_bits_;
   ir::Value warp_group_ = 0;
-  llvm::DenseMap<ir::Value, Pick> picks_;
+  std::unordered_map<ir::Value, Pick> picks_;
 };
 
 }  // namespace tegula::codegen

@@ -105,7 +105,7 @@ class Assigner {
       }
       for (const Value result : op.results) copied.results.push_back(define(result, choice_.values[result]));
     } else {
-      const LayoutChoice::Site site = choice_.sites.lookup(&op);
+      const LayoutChoice::Site site = choice_.sites.contains(&op) ? choice_.sites.at(&op) : LayoutChoice::Site();
       copied.access.width = site.width;
       copied.operands = fetch_operands(op, site.layout);
       for (const Region& inner : op.regions) copied.regions.push_back(copy(inner, inner.yields));

@@ -58,7 +58,7 @@ class Planner {
   /// By block, the tiles that it is written to.
   std::map<Value, SmallVector<Staged, 1>> writes;
   /// By a dot's result and an operand's place, the tile that it reads.
-  llvm::DenseMap<std::pair<Value, int>, Staged> reads;
+  std::map<std::pair<Value, int>, Staged> reads;
 
  private:
   /// The block that this one is a rearrangement of, and its index for each of this one's.

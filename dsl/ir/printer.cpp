@@ -1,5 +1,7 @@
 #include "dsl/ir/printer.h"
 
+#include <unordered_map>
+
 #include "dsl/ir/libdevice.h"
 #include "dsl/support/format.h"
 
@@ -67,7 +69,7 @@ class Printer {
   }
 
   const Function& function_;
-  llvm::DenseMap<Value, std::string> names_;
+  std::unordered_map<Value, std::string> names_;
   int next_name_ = 0;
   std::string text_;
 };
