@@ -1,5 +1,6 @@
 #include "codegen/compile.h"
 
+#include "codegen/check_limits.h"
 #include "codegen/passes/allocate_shared.h"
 #include "codegen/passes/assign_layouts.h"
 #include "codegen/passes/carry_offsets.h"
@@ -82,6 +83,7 @@ std::int64_t distribute(Function& function, const Options& options, int thread_b
   passes.run("reread_thread_ids", reread_thread_ids);
   passes.run("drop_unused", drop_unused);
   passes.run("simplify", simplify);
+  check_instructions(function);
   passes.run("hoist_divisions", hoist_divisions);
   passes.run("allocate_shared", [&](Function& f) { shared_bytes = allocate_shared(f); });
   passes.run("place_barriers", place_barriers, 1 << thread_bits);
@@ -134,6 +136,7 @@ bool may_have_copiers(const Function& function, const Options& options) {
 
 Lowered lower(const Function& function, const Options& options) {
   const Function prepared = prepare(function, options);
+  check_block_sizes(prepared, options.warps << lane_bits);
   bool with_copiers = may_have_copiers(prepared, options);
   for (int most = max_stages;;) {
     int stages = most;

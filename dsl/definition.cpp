@@ -40,6 +40,7 @@ std::vector<std::string> detail::parameter_names(std::string_view declarations) 
   if (!word.empty()) names.push_back(word);
   for (std::string& name : names) {
     if (name.ends_with('_') && is_reserved(name)) name.pop_back();
+    if (name.ends_with("___") && is_the_systems(name.substr(0, name.size() - 3))) name.resize(name.size() - 3);
   }
   return names;
 }

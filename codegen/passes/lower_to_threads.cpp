@@ -6,6 +6,7 @@
 #include "codegen/analysis/contiguity.h"
 #include "codegen/analysis/origins.h"
 #include "codegen/analysis/steering.h"
+#include "codegen/check_limits.h"
 #include "codegen/lowering/collectives.h"
 #include "codegen/lowering/dot.h"
 #include "codegen/lowering/exchange.h"
@@ -40,6 +41,7 @@ class Lowering {
     for (const Op& op : region.ops) {
       b_.location = op.location;
       const Values results = lower(op);
+      check_operations(b_.function(), op.location);
       for (auto [old, result] : llvm::zip(op.results, results)) lowered_[old] = result;
     }
     b_.location = outer;

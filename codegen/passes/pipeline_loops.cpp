@@ -4,6 +4,7 @@
 #include "codegen/layout/dot_plan.h"
 #include "codegen/passes/simplify.h"
 #include "codegen/pipelining/stages.h"
+#include "dsl/support/limits.h"
 
 namespace tegula::codegen {
 
@@ -24,13 +25,18 @@ class Pipeliner {
   Pipeliner(Function& function, Value counter, const Pipelining& options)
       : function_(function), counter_(counter), options_(options) {}
 
-  int run() {
+  /// Adds to the effort that the pass has made.
+  int run(std::int64_t& effort) {
     find_loop();
     if (!loop_) return 1;
     const int own_stages = LoopHints::from(*loop_).stages;
     takes_all_ = own_stages > 0;
     const int stages = std::min(takes_all_ ? own_stages : options_.stages, options_.most_stages);
-    if (stages < 2 || wanted_loads().empty() || !EarlyRules(function_, loop_->regions[0]).admits_loop()) return 1;
+    const std::int64_t loads = stages < 2 ? 0 : std::ssize(wanted_loads());
+    if (loads == 0) return 1;
+    // Each load is also followed through the body, which is several times as fast.
+    effort += std::ssize(function_.types) + loads * std::ssize(loop_->regions[0].ops) / 8;
+    if (effort > limits::reanalysed_values || !EarlyRules(function_, loop_->regions[0]).admits_loop()) return 1;
     spare_registers_ = find_spare_registers();
     const bool copies = options_.has_async_copies && copy_to_rings(stages);
     for (int round = 0; round < register_rounds && loop_; ++round) load_to_registers();
@@ -157,7 +163,10 @@ int pipeline_loops(Function& function, const Pipelining& options) {
   Values counters;
   find_counters(function.body, counters);
   int most = 1;
-  for (const Value counter : counters) most = std::max(most, Pipeliner(function, counter, options).run());
+  std::int64_t effort = 0;
+  for (const Value counter : counters) {
+    if (effort <= limits::reanalysed_values) most = std::max(most, Pipeliner(function, counter, options).run(effort));
+  }
   return most;
 }
 

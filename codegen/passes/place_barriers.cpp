@@ -13,6 +13,7 @@ namespace {
 
 /// An access through one origin.
 struct Touch {
+  bool is_load;  // so that loads come last in a set
   Value origin;
   Opcode opcode;
   bool shared;
@@ -36,8 +37,13 @@ bool conflict(const Touch& a, const Touch& b) {
 }
 
 bool conflict(const Touches& earlier, const Touches& later) {
-  return llvm::any_of(
-      earlier, [&](const Touch& a) { return llvm::any_of(later, [&](const Touch& b) { return conflict(a, b); }); });
+  for (const Touch& b : later) {
+    // Loads never conflict with each other, and may be thousands.
+    for (auto a = earlier.begin(); a != earlier.end() && !(a->is_load && b.is_load); ++a) {
+      if (conflict(*a, b)) return true;
+    }
+  }
+  return false;
 }
 
 /// A stretch of code, as its neighbours see it.
@@ -120,9 +126,9 @@ class Placer {
     Touches all;
     for (const auto& [origin, opcode, shared] : reaches(function_, origins_, op)) {
       const SharedBuffer buffer = buffers_.lookup(origin);
-      all.insert({origin, opcode, shared, buffer.offset, buffer.offset + buffer.bytes, commutes,
-                  op.access.whole_program && !shared, buffer.has_barriers ? -1 : op.access.territory,
-                  op.access.territory_depth});
+      all.insert({opcode == Opcode::load && !op.access.whole_program, origin, opcode, shared, buffer.offset,
+                  buffer.offset + buffer.bytes, commutes, op.access.whole_program && !shared,
+                  buffer.has_barriers ? -1 : op.access.territory, op.access.territory_depth});
     }
     // The elements of an `each` are in no order, so it is one access to all that its function reaches.
     for (const Region& function : op.regions) {

@@ -43,12 +43,26 @@ class Folder {
   explicit Folder(Function& function) : function_(function), constants_(function.types.size()) {}
 
   void fold(Region& region) {
-    std::vector<Known::iterator> learned_here;
-    for (std::size_t place = 0; place < region.ops.size(); ++place) {
-      while (place < region.ops.size() && take_branch(region, place)) {
+    std::vector<Known::iterator> learned;
+    std::vector<Op> ops;
+    ops.reserve(region.ops.size());
+    fold_into(ops, region, learned);
+    region.ops = std::move(ops);
+    for (const Known::iterator entry : learned) known_.erase(entry);
+  }
+
+ private:
+  using Known = std::map<std::vector<std::int64_t>, Value>;
+
+  void fold_into(std::vector<Op>& ops, Region& region, std::vector<Known::iterator>& learned) {
+    for (Op& old : region.ops) {
+      substitute(old.operands, replacements_);
+      if (Region* arm = taken_arm(old)) {
+        fold_into(ops, *arm, learned);
+        for (auto [result, yield] : llvm::zip(old.results, arm->yields)) replacements_[result] = yield;
+        continue;
       }
-      if (place == region.ops.size()) break;
-      Op& op = region.ops[place];
+      Op& op = ops.emplace_back(std::move(old));
       for (Region& inner : op.regions) fold(inner);
       if (!op.is_pure()) continue;
       evaluate(op);
@@ -57,31 +71,17 @@ class Folder {
         continue;
       }
       const auto [entry, is_new] = known_.try_emplace(key(op), op.result());
-      if (is_new) learned_here.push_back(entry);
+      if (is_new) learned.push_back(entry);
       replacements_[op.result()] = entry->second;
     }
     substitute(region.yields, replacements_);
-    for (const Known::iterator entry : learned_here) known_.erase(entry);
   }
 
- private:
-  using Known = std::map<std::vector<std::int64_t>, Value>;
-
-  /// If the operation is a branch on a constant, puts the arm that is taken in its place. One that ends the program
-  /// stays.
-  bool take_branch(Region& region, std::size_t place) {
-    Op& op = region.ops[place];
-    substitute(op.operands, replacements_);
-    if (op.opcode != Opcode::if_ || !constants_[op.operands[0]]) return false;
+  /// Of a branch on a constant, unless it ends the program.
+  Region* taken_arm(Op& op) const {
+    if (op.opcode != Opcode::if_ || !constants_[op.operands[0]]) return nullptr;
     Region& arm = op.regions[*constants_[op.operands[0]] ? 0 : 1];
-    if (always_returns(arm)) return false;
-    Substitution yielded;
-    for (auto [result, yield] : llvm::zip(op.results, arm.yields)) yielded[result] = yield;
-    std::vector<Op> inner = std::move(arm.ops);
-    const auto next = region.ops.erase(region.ops.begin() + static_cast<std::ptrdiff_t>(place));
-    region.ops.insert(next, std::move_iterator(inner.begin()), std::move_iterator(inner.end()));
-    substitute(region, yielded);
-    return true;
+    return always_returns(arm) ? nullptr : &arm;
   }
 
   Known::key_type key(const Op& op) const {

@@ -5,6 +5,7 @@
 #include "codegen/analysis/elements.h"
 #include "codegen/layout/coalescing.h"
 #include "codegen/passes/rewrite.h"
+#include "dsl/support/limits.h"
 
 namespace tegula::codegen {
 
@@ -44,7 +45,8 @@ class Splitter {
 
   /// Splits at the first place where that pays, but never the body of an innermost loop, which would not be pipelined.
   bool split(Region& region) {
-    for (std::size_t next = 0; next < region.ops.size() && !always_returns(region); ++next) {
+    const std::size_t end = always_returns(region) ? 0 : region.ops.size();
+    for (std::size_t next = 0; next < end && effort_ <= limits::reanalysed_values; ++next) {
       if (split_from(region, next)) return true;
     }
     return llvm::any_of(region.ops, [&](Op& op) {
@@ -97,7 +99,8 @@ class Splitter {
            llvm::all_of(op->operands, [&](Value operand) { return is_computed(operand, depth + 1); });
   }
 
-  bool pays(ArrayRef<const Op*> remainders) const {
+  bool pays(ArrayRef<const Op*> remainders) {
+    if ((effort_ += 2 * std::ssize(function_.types)) > limits::reanalysed_values) return false;
     Function hoped = function_;
     rewrite(hoped, [&](Builder& b, Op op) {
       if (is_among(op, remainders)) return append_unsigned(b, op);
@@ -155,6 +158,7 @@ class Splitter {
   Function& function_;
   std::vector<const Op*> definitions_;
   Patterns patterns_;
+  std::int64_t effort_ = 0;
 };
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include <tegula/language.h>
 
 #include "dsl/language/rules.h"
+#include "dsl/support/limits.h"
 
 namespace tegula::language {
 
@@ -146,9 +147,9 @@ Tensor scratch(const Shape& shape, DType dtype, Location at) {
   std::int64_t elements = 1;
   for (const std::int64_t side : shape) {
     if (side <= 0) refuse("scratch: each side must be positive, but the shape is [{}]", joined(shape));
-    elements *= std::min(side, ir::max_block_elements + 1);
-    if (elements > ir::max_block_elements) {
-      refuse<Unfit>("scratch: [{}] is more than {} elements", joined(shape), ir::max_block_elements);
+    elements *= std::min(side, limits::block_elements + 1);
+    if (elements > limits::block_elements) {
+      refuse<Unfit>("scratch: [{}] is more than {} elements", joined(shape), limits::block_elements);
     }
   }
   // It goes before any loop that the call is in, so that every iteration sees one array.

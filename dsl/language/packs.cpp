@@ -1,6 +1,7 @@
 #include "dsl/language/packs.h"
 
 #include <tegula/language.h>
+#include "dsl/support/limits.h"
 
 namespace tegula {
 namespace {
@@ -36,6 +37,7 @@ Packs::Packs(std::string_view name, std::span<const Tensor> blocks, int pack) : 
   const ir::Type type = values.empty() ? ir::Type{int1} : type_of(values[0]);
   shape_.assign(type.shape.begin(), type.shape.end());
   if (pack <= 0 || (pack & (pack - 1)) != 0) refuse("{}: pack must be a power of two, but is {}", name, pack);
+  if (pack > limits::pack) refuse("{}: pack may be at most {}, but is {}", name, limits::pack, pack);
   if (!type.is_scalar() && pack > type.size()) refuse("{}: pack is {}, which is more than {} holds", name, pack, type);
 
   std::vector<Tensor> dealt;

@@ -2,6 +2,7 @@
 
 #include <cfloat>
 #include <cmath>
+#include "dsl/support/limits.h"
 
 namespace tegula {
 
@@ -95,6 +96,8 @@ Value convert(Value value, DType dtype, ir::Rounding rounding) {
 }
 
 ir::Numbers block_shape(std::string_view name, ir::ArrayRef<std::int64_t> lengths) {
+  if (lengths.size() > limits::rank)
+    refuse("{}: a block may have at most {} dimensions, but this has {}", name, limits::rank, lengths.size());
   int bits = 0;
   for (const std::int64_t length : lengths) {
     if (length <= 0 || (length & (length - 1)) != 0) {
@@ -102,8 +105,8 @@ ir::Numbers block_shape(std::string_view name, ir::ArrayRef<std::int64_t> length
     }
     bits += ir::log2(length);
   }
-  if (bits > ir::log2(ir::max_block_elements)) {
-    refuse<Unfit>("{}: a block of shape [{}] has more than {} elements", name, joined(lengths), ir::max_block_elements);
+  if (bits > ir::log2(limits::block_elements)) {
+    refuse<Unfit>("{}: a block of shape [{}] has more than {} elements", name, joined(lengths), limits::block_elements);
   }
   return {lengths.begin(), lengths.end()};
 }

@@ -4,6 +4,7 @@
 
 #include "dsl/ir/verifier.h"
 #include "dsl/language/trap_overflow.h"
+#include "dsl/support/limits.h"
 
 namespace tegula {
 namespace {
@@ -24,6 +25,20 @@ std::string_view explain(Content::State state) {
              "assign to it";
     case Content::State::foreign: return "this Tensor escaped from another trace. Do not keep Tensors between launches";
     default: return "this Tensor is unset: it is read before anything is assigned to it";
+  }
+}
+
+void check_limits(ir::Builder& builder) {
+  const Location at = builder.location;
+  if (&builder.region() - &builder.outermost() > limits::regions) {
+    throw Error(message_at(at, sformat("run-time loops and branches nest more than {} deep here. Each `elif` counts, "
+                                       "and each return under a branch",
+                                       limits::regions)));
+  }
+  // Most operations give a value.
+  if (std::max(builder.function().types.size(), builder.region().ops.size()) > limits::operations) {
+    throw Unfit(
+        message_at(at, sformat("this unrolls to more than {} operations. Use a run-time loop", limits::operations)));
   }
 }
 
@@ -129,7 +144,9 @@ Call::Call(Location at) {
   Trace* trace = Trace::active();
   if (!trace) fail("{}: Tensors can be used only inside a kernel", at);
   trace->report_fault();
-  if (trace->calls++ == 0) trace->builder.location = at;
+  if (trace->calls == 0) trace->builder.location = at;
+  check_limits(trace->builder);
+  ++trace->calls;
 }
 
 }  // namespace tegula

@@ -58,7 +58,7 @@ class Finder {
     const Value value = look_up(name);
     const Function* function = wrapped_function(value);
     if (function && function->is_jit && function->module == &module_ && !has(name, function->node))
-      found.push_back({name, function->node, value});
+      add({name, function->node, value});
   }
 
   bool add_definition(const Node& node, const Place& place) {
@@ -73,7 +73,7 @@ class Finder {
     // Another definition of the name may be the one that holds.
     if (has(name, &node) || (!holds && holder && holder->module == &module_ && is_triton_code(holder))) return true;
     const bool is_replaced = !holds && !own.is_unknown() && !own.is<None>();
-    found.push_back({name, &node, holds ? own : explain_absence(name, node, own), place.maker, is_replaced});
+    add({name, &node, holds ? own : explain_absence(name, node, own), place.maker, is_replaced});
     return true;
   }
 
@@ -91,11 +91,16 @@ class Finder {
            });
   }
 
-  bool has(const std::string& name, const Node* node) const {
-    return std::ranges::any_of(found, [&](const JitFunction& each) { return each.name == name || each.node == node; });
+  bool has(const std::string& name, const Node* node) const { return names_.contains(name) || nodes_.contains(node); }
+
+  void add(JitFunction function) {
+    names_.insert(function.name);
+    nodes_.insert(function.node);
+    found.push_back(std::move(function));
   }
 
   Value look_up(const std::string& name) {
+    evaluator().progress = {};
     return attempt([&] {
       llvm::SmallVector<llvm::StringRef> parts;
       llvm::StringRef(name).split(parts, '.');
@@ -114,6 +119,7 @@ class Finder {
   /// The variables of a function that nobody has called. Only its imports and definitions are known.
   std::shared_ptr<Scope> enter(const Node& maker, const std::shared_ptr<Scope>& outer) {
     const auto scope = std::make_shared<Scope>(Scope{{}, outer});
+    evaluator().note_captured(scope);
     const Frame inside(Frame::Kind::host, module_, module_.source(), scope);
     for (const std::string_view name : Touches::of_function(maker))
       scope->names.set(name, make_missing(sformat("{} is known only once {}() is called", name, maker.text)));
@@ -128,6 +134,8 @@ class Finder {
   }
 
   Module& module_;
+  std::set<std::string> names_;
+  std::set<const Node*> nodes_;
 };
 
 }  // namespace

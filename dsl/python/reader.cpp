@@ -52,6 +52,9 @@ void read_parameters(const Function& function, detail::Definition& definition) {
   const Frame among(Frame::Kind::host, *function.module, *function.source,
                     std::make_shared<Scope>(Scope{{}, function.closure}));
   for (const Node& node : function.parameters().children) {
+    const Step step(node);
+    if (definition.parameters.size() == limits::parameters)
+      give_up("a kernel may have at most {} parameters", limits::parameters);
     if (node.kind == Syntax::starred_parameter || node.kind == Syntax::double_starred_parameter) {
       function.source->refuse(node.begin, node.end, "a kernel cannot take any number of arguments. Pass a tuple");
     }

@@ -15,8 +15,6 @@ Value evaluate_around(const Function& user, const Node& expression) {
   return attempt([&] { return evaluate(expression); });
 }
 
-const Node& root_of(const Node& chain) { return chain.kind == Syntax::attribute ? root_of(chain[0]) : chain; }
-
 std::string identity_of(const Source& source, const Node& definition) {
   std::error_code ignored;
   return sformat("{}:{}", std::filesystem::weakly_canonical(source.path(), ignored).string(), definition.begin);
@@ -55,7 +53,7 @@ Meaning meaning_of(const Value& value) {
 
 Meaning resolve(const Function& user, const Node& expression) {
   const Node& root = root_of(expression);
-  if (root.kind != Syntax::name || Touches::of_function(*user.node).contains(root.text)) return {};
+  if (root.kind != Syntax::name || evaluator().variables_of(*user.node).contains(root.text)) return {};
   return meaning_of(evaluate_around(user, expression));
 }
 
@@ -63,7 +61,9 @@ std::vector<Roles::Candidate> Roles::note(Module& module, std::span<const JitFun
   note_launches(module.tree());
   std::vector<Candidate> candidates;
   for (const JitFunction& each : functions) {
+    evaluator().progress = {};
     if (each.function()) note_uses(*each.function(), (*each.node)[2]);
+    evaluator().progress = {};
     candidates.push_back({identity_of(module.source(), *each.node), each.name.substr(each.name.rfind('.') + 1),
                           is_tuned(each.decorated), gives_result((*each.node)[2]), each.is_replaced});
   }
@@ -87,7 +87,7 @@ void Roles::note_launches(const Node& node) {
 }
 
 void Roles::note_uses(const Function& user, const Node& node) {
-  const Touches::NameSet variables = Touches::of_function(*user.node);
+  const Touches::NameSet& variables = evaluator().variables_of(*user.node);
   const std::function<void(const Node&)> visit = [&](const Node& part) {
     const Node& root = root_of(part);
     if (root.kind != Syntax::name) return void(std::ranges::for_each(part.children, std::cref(visit)));

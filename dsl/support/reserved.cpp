@@ -3,6 +3,8 @@
 #include <llvm/ADT/StringRef.h>
 #include <llvm/Support/Regex.h>
 
+#include <algorithm>
+
 #include "dsl/support/format.h"
 
 namespace tegula {
@@ -18,19 +20,44 @@ constexpr std::string_view keywords =
     " while xor xor_eq NULL linux unix ";
 
 constexpr std::string_view words =
-    " alloca assert errno math_errhandling offsetof stderr stdin stdout"
-    " BIG_ENDIAN BUFSIZ BYTE_ORDER CHAR_BIT CLOCKS_PER_SEC CSIGNAL EOF INFINITY LITTLE_ENDIAN LONG_BIT MAXFLOAT"
-    " MAX_CANON MAX_INPUT NAN NDEBUG NFDBITS NZERO PIPE_BUF WEOF WORD_BIT"
+    " alloca assert errno issubnormal math_errhandling offsetof sched_priority stderr stdin stdout"
+    " be16toh be32toh be64toh le16toh le32toh le64toh htobe16 htobe32 htobe64 htole16 htole32 htole64"
+    " AIO_PRIO_DELTA_MAX BUFSIZ BYTE_ORDER CHAR_BIT CLOCKS_PER_SEC COLL_WEIGHTS_MAX CSIGNAL EOF EXPR_NEST_MAX INFINITY"
+    " LONG_BIT MATH_ERREXCEPT MATH_ERRNO MAXFLOAT MAX_CANON MAX_INPUT NAN NDEBUG NFDBITS NZERO PIPE_BUF P_tmpdir"
+    " TEMP_FAILURE_RETRY TIMER_ABSTIME TIME_UTC WORD_BIT"
+    " E2BIG EACCES EADDRINUSE EADDRNOTAVAIL EADV EAFNOSUPPORT EAGAIN EALREADY EBFONT EBUSY ECANCELED ECHILD ECHRNG "
+    "ECOMM"
+    " EDEADLK EDEADLOCK EDESTADDRREQ EDOM EDOTDOT EDQUOT EEXIST EFAULT EFBIG EHOSTDOWN EHOSTUNREACH EHWPOISON EIDRM"
+    " EILSEQ EINPROGRESS EINTR EINVAL EIO EISCONN EISDIR EISNAM EL2HLT EL2NSYNC EL3HLT EL3RST ELNRNG ELOOP EMEDIUMTYPE"
+    " EMFILE EMLINK EMSGSIZE EMULTIHOP ENAMETOOLONG ENAVAIL ENFILE ENOSR ENXIO EOPNOTSUPP EOVERFLOW EOWNERDEAD EPERM"
+    " EPFNOSUPPORT EPIPE ERANGE EREMCHG EREMOTE EREMOTEIO ERESTART ERFKILL EROFS ESHUTDOWN ESOCKTNOSUPPORT ESPIPE ESRCH"
+    " ESRMNT ESTALE ESTRPIPE ETIME ETIMEDOUT ETOOMANYREFS ETXTBSY EUCLEAN EUNATCH EUSERS EWOULDBLOCK EXDEV EXFULL"
     " Operand Tensor std tegula tl untuned ";
 
 /// The limits, the mathematical constants, the error numbers and other families of macros.
 constexpr std::string_view families =
-    "^((BOOL|[SUW]?CHAR|U?SHRT|[UW]?INT[0-9A-Z_]*|U?L?LONG|S?SIZE|PTRDIFF|RAND|PATH|NAME|LINE|TMP|IOV)_(MAX|MIN|WIDTH)"
-    "|M_(E|LOG2E|LOG10E|LN2|LN10|PI|PI_2|PI_4|1_PI|2_PI|2_SQRTPI|SQRT2|SQRT1_2)[fl]?"
-    "|E(2BIG|ACCES|ADV|AGAIN|BAD[A-Z]+|BUSY|CHILD|COMM|DOM|EXIST|FAULT|FBIG|INTR|INVAL|IO|LOOP|NO[A-Z]{3,}|PERM|PIPE"
-    "|OVERFLOW|RANGE|TIME)"
-    "|HUGE_VAL.*|SNAN.*|FP_(INFINITE|NAN|NORMAL|SUBNORMAL|ZERO)|EXIT_(FAILURE|SUCCESS)|SEEK_(CUR|END|SET)|[FRWX]_OK"
-    "|(CLOCK|CLONE|LC|PTHREAD|SCHED|STA|SYS|TEGULA)_.*|TL_(IF|WHILE|KERNEL)|tegula_(body|make|branch|loop|kernel).*)$";
+    "^((BOOL|[SUW]?CHAR|U?SHRT|[UW]?INT[0-9A-Z_]*|U?L?LONG(_LONG)?|S?SIZE|PTRDIFF|RAND|PATH|LINE|TMP|IOV|SIG_ATOMIC"
+    "|(CHARCLASS_|FILE|HOST_|LOGIN_|TTY_)?NAME|(BC|MB|XATTR)_[A-Z]+|DELAYTIMER|FOPEN|MQ_PRIO|NGROUPS|RE_DUP|RTSIG"
+    "|SEM_VALUE)_(MAX|MIN|WIDTH)|U?INT([0-9]+|MAX)_C|NL_[A-Z]+MAX"
+    "|M_(E|LOG2E|LOG10E|LN2|LN10|PI|PI_2|PI_4|1_PI|2_PI|2_SQRTPI|SQRT2|SQRT1_2)(l|f[0-9]*x?)?"
+    "|E(BAD|CONN|KEY|LIB|NET|PROTO)[A-Z]*|ENO[A-Z]{3,}|HUGE_VAL.*|SNAN.*|EXIT_(FAILURE|SUCCESS)|[FRWX]_OK"
+    "|FP_(INFINITE|NAN|NORMAL|SUBNORMAL|ZERO|[IL]LOGB.*|INT_.*|FAST_FMA.*)|F_(TEST|[TU]?LOCK)|STD(IN|OUT|ERR)_FILENO"
+    "|L_(INCR|SET|XTND|ctermid|cuserid|tmpnam)|(BIG|LITTLE|PDP)_ENDIAN"
+    "|W(EOF|EXITED|EXITSTATUS|NOHANG|NOWAIT|STOPSIG|TERMSIG|UNTRACED|IFEXITED|IFSIGNALED|(IF)?(CONTINUED|STOPPED))"
+    "|(ADJ|MOD)_(CLK[AB]|(EST|MAX)ERROR|FREQUENCY|MICRO|NANO|(SET)?OFFSET.*|STATUS|TAI|TICK|TIMECONST)"
+    "|ATOMIC_.*_(LOCK_FREE|INIT)|RENAME_(EXCHANGE|NOREPLACE|WHITEOUT)|TL_(IF|WHILE|KERNEL)"
+    "|(CLOCK|CLONE|CLOSE_RANGE|CPU|FD|LC|PTHREAD|SCHED|SEEK|STA|SYS|TEGULA)_.*)$";
+constexpr std::string_view prefixes[] = {"pthread_cleanup_", "tegula_body", "tegula_make",
+                                         "tegula_branch",    "tegula_loop", "tegula_kernel"};
+
+/// A name that starts with an underscore and a capital may be the compiler's, but Triton code has many such too.
+constexpr std::string_view system_families =
+    "^_((ANSI|ASM|BITS|BSD|CS|EXT|GCC|GLIBC?XX[0-9]*|GTHREAD|GXX|IO|LIBCPP|LFS(64)?|PC|POSIX2?|PSTL|SC|STL|SYS|T|XBS5"
+    "|XOPEN)_.*|.*_(H|HPP|T|TCC|SOURCE|DEFINED|DECLARED)|IO[FLN]BF|IS(w?bit)|LP64|SIGSET_NWORDS|STRUCT_TIMESPEC"
+    "|ALLOC_TRAITS|COMPARE|CONCEPTS?|ENABLE_SPECIAL_MEMBERS|INITIALIZER_LIST|NEW|NODE_HANDLE|PRINTF_NAN_LEN_MAX"
+    "|RWLOCK_INTERNAL|SIZET|USES_ALLOCATOR_ARGS|TYPEINFO|VA_LIST|Alignas|Alignof|Atomic|BitInt|Bool|Complex|Decimal[0-"
+    "9]+|Float[0-9]+x?|Generic"
+    "|Imaginary|Noreturn|Nonnull|Nullable|Pragma|Static_assert|Thread_local)$";
 
 }  // namespace
 
@@ -43,7 +70,14 @@ bool is_keyword(std::string_view name) { return is_listed(name, keywords); }
 bool is_reserved(std::string_view name) {
   static const llvm::Regex macros(families);
   while (name.ends_with('_')) name.remove_suffix(1);
-  return is_keyword(name) || is_listed(name, words) || macros.match(name);
+  const auto begins = [&](std::string_view prefix) { return name.starts_with(prefix); };
+  if (is_keyword(name) || is_listed(name, words) || std::ranges::any_of(prefixes, begins)) return true;
+  return !name.empty() && name[0] >= 'A' && name[0] <= 'Z' && macros.match(name);  // it is slow
+}
+
+bool is_the_systems(std::string_view name) {
+  static const llvm::Regex macros(system_families);
+  return name.starts_with("__") || (name.starts_with('_') && macros.match(llvm::StringRef(name).rtrim('_')));
 }
 
 }  // namespace tegula

@@ -14,4 +14,7 @@ bool is_keyword(std::string_view name);
 /// macro of the standard headers, or a name that kernels rely on. Such a name takes one more underscore.
 bool is_reserved(std::string_view name);
 
+/// Whether the name may be the compiler's or its library's. Those may end in one or two underscores, so it takes three.
+bool is_the_systems(std::string_view name);
+
 }  // namespace tegula

@@ -33,3 +33,7 @@ foreach(name safetensors bundle cache recording)
 endforeach()
 target_link_libraries(recording_fuzzer PRIVATE tegula_replay)
 target_compile_definitions(recording_fuzzer PRIVATE TEGULA_RECORDINGS="${PROJECT_SOURCE_DIR}/tests/recordings/format-1")
+
+file(GLOB_RECURSE python_sources CONFIGURE_DEPENDS ../cases/*.py ../porting/*.py ${PROJECT_SOURCE_DIR}/examples/*.py)
+list(FILTER python_sources EXCLUDE REGEX "record[^/]*$")
+tegula_add_fuzzer(python ${python_sources})

@@ -94,6 +94,18 @@ TEST(PortedParameters, KeepTheirNamesAndAnnotations) {
   EXPECT_EQ(results_of(ported, "do"_a = 1, "this"_a = 2, "keywords"_a = 3, "wide"_a = 0.1)[0], 7 + 0.1);
 }
 
+TEST(PortedParameters, MayBeNamedAsMacrosAre) {
+  const Kernel& ported = ported_kernels().at("corners.py:macros");
+  EXPECT_EQ(ported.parameters(), corner_in_python("macros").parameters());
+  EXPECT_EQ(results_of(ported, 9, 2, 3, 4, 5, 6, 100, 200, 400, 800)[0], 7 + 12 + 30 + 1500);
+}
+
+TEST(PortedStrings, KeepEveryCharacter) {
+  const Kernel& ported = ported_kernels().at("corners.py:texts");
+  EXPECT_EQ(results_of(ported, 3, std::string("a\0b", 3))[0], 106);
+  EXPECT_EQ(results_of(ported, 3, "a")[0], 6);
+}
+
 TEST(PortedParameters, RefuseAValueThatTheirTypeCannotHold) {
   const Array x = Array::zeros(int8, {1});
   EXPECT_TRUE(fails_with([&] { results_of(ported_kernels().at("corners.py:division"), x, x, 1, 2.5, 1, true); },

@@ -65,8 +65,10 @@ Sheet check_file(const std::string& path, const CheckOptions& options) {
     const python::Evaluator::Use use(*file);
     const std::vector<python::JitFunction> functions = python::jit_functions(file->importer.main());
     const std::vector<python::Roles::Candidate> candidates = sheet.roles.note(file->importer.main(), functions);
-    for (const auto& [function, candidate] : llvm::zip(functions, candidates))
+    for (const auto& [function, candidate] : llvm::zip(functions, candidates)) {
+      if (candidate.gives_result && !candidate.is_tuned) continue;  // a helper, whatever other files do
       sheet.findings.push_back({path + ":" + function.name, candidate, check_kernel(file, function, accept)});
+    }
   } catch (const Error& fault) {
     sheet.fault = fault.what();
   }

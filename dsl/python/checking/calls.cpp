@@ -28,7 +28,7 @@ Names any_arguments(const Function& function, Sketch kind) {
 /// Adds what `*` or `**` spreads, and says whether that is known.
 bool spread(const Value& value, Passed& passed) {
   if (const auto* dict = value.as<Dict>()) {
-    for (const auto& [key, item] : dict->entries) passed.keywords.set(to_text(key), item);
+    for (const auto& [key, item] : dict->entries()) passed.keywords.set(to_text(key), item);
   } else if (const auto* sequence = value.as<Sequence>()) {
     std::ranges::copy(sequence->items, std::back_inserter(passed.positional));
   }
@@ -57,7 +57,7 @@ void Walk::mention(const Value& value) {
   if (const auto* sequence = value.as<Sequence>()) {
     for (const Value& item : sequence->items) mention(item);
   } else if (const auto* dict = value.as<Dict>()) {
-    for (const auto& [key, item] : dict->entries) mention(item);
+    for (const auto& [key, item] : dict->entries()) mention(item);
   } else if (const Function* function = wrapped_function(value)) {
     if (function->is_jit && seen_.insert(function).second) mentioned_.push_back(value);
   }

@@ -57,7 +57,8 @@ void walk_callbacks(const Value& decorated, std::vector<Need>& needs) {
     const Names& settings = layer.as<Instance>()->attributes;
     const Value* heuristics = settings.find("values");
     if (heuristics && heuristics->is<Dict>()) {
-      for (const auto& [name, function] : heuristics->as<Dict>()->entries) walk(function, format_value(name));
+      for (const auto& [name, function] : Dict::Entries(heuristics->as<Dict>()->entries()))
+        walk(function, format_value(name));
     }
     if (const Value* prune = settings.find("early_config_prune")) walk(*prune, "its configs");
   }

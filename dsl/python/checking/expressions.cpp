@@ -11,6 +11,9 @@
 namespace tegula::python {
 namespace {
 
+/// Walking an expression takes so much longer than evaluating it.
+constexpr int steps_a_sketch = 4;
+
 bool is_tensor(const Value& value) { return sketch_of(value) == Sketch::tensor; }
 
 /// Whether the operator surely gives a run-time value.
@@ -26,11 +29,6 @@ bool gives_tensor(std::string_view symbol, const Value& a, const Value& b) {
   return is_traced(a, b) || is_traced(b, a);
 }
 
-/// As --global would name it.
-std::string global_name(const Module& module, std::string_view name) {
-  return evaluator().importer.is_main(module) ? std::string(name) : sformat("{}.{}", module.name, name);
-}
-
 bool is_variable(std::string_view name, const Scope* scope) {
   return scope && (scope->names.find(name) || is_variable(name, scope->outer.get()));
 }
@@ -39,6 +37,7 @@ bool is_variable(std::string_view name, const Scope* scope) {
 
 Value Walk::expression(const Node& node) {
   const Step step(node);
+  charge(steps_a_sketch);
   Value value = outline(node);
   if (sketch_of(value) || !value.is_unknown()) return mention(value), value;
 
@@ -46,7 +45,7 @@ Value Walk::expression(const Node& node) {
   if (node.kind == Syntax::attribute) owner = outline(node[0]).as<Module>();
   const bool is_global = node.kind != Syntax::name || !is_variable(node.text, frame().scope.get());
   if (!owner || owner->is_stand_in || !is_global) known(value);
-  Need need{"the global " + global_name(*owner, node.text), value.as<Object>()->unknown};
+  Need need{"the global " + evaluator().importer.full_name(*owner, node.text), value.as<Object>()->unknown};
   if (std::ranges::count(needs_, need.what, &Need::what) == 0) needs_.push_back(std::move(need));
   return sketch(Sketch::anything);
 }
@@ -132,6 +131,7 @@ Value Walk::display(const Node& node) {
 }
 
 Value Walk::comprehension(const Node& node) {
+  charge(frame().scope->names.size());
   const llvm::SaveAndRestore<Names> variables(frame().scope->names);
   const llvm::SaveAndRestore<bool> certainty(here_.is_certain, false);
   for (const Node& clause : llvm::drop_begin(node.children)) {

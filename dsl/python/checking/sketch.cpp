@@ -47,7 +47,7 @@ bool is_settled(const Value& value) {
   const Step step;
   if (const auto* sequence = value.as<Sequence>()) return std::ranges::all_of(sequence->items, is_settled);
   if (const auto* dict = value.as<Dict>())
-    return std::ranges::all_of(dict->entries, is_settled, &std::pair<Value, Value>::second);
+    return std::ranges::all_of(dict->entries(), is_settled, &std::pair<Value, Value>::second);
   return !value.is<Sketched>();
 }
 

@@ -16,11 +16,6 @@ bool is_run_time_range(const Value& iterable) {
   return is_instance(iterable, evaluator().builtin("range"));
 }
 
-bool is_empty(const Value& iterable) {
-  const Value items = attempt([&] { return make_tuple(items_of(iterable)); });
-  return !items.is_unknown() && !truth(items);
-}
-
 /// What covers each item.
 Value any_item(const Value& iterable) {
   if (sketch_of(iterable)) return derived_from({iterable});
@@ -113,6 +108,7 @@ void Walk::bind(const Node& target, const Value& value) {
 }
 
 Walk::Arm Walk::arm(const Node& block, const Names& before) {
+  charge(before.size());
   frame().scope->names = before;
   const Flow flow = statement(block);
   return {flow, frame().scope->names};
@@ -152,8 +148,13 @@ Flow Walk::loop(const Node& node) {
   const bool is_traced = frame().is_jit() && (!is_for || is_run_time_range(iterable));
   check_has_items(iterable);
   if (is_traced) check_has_no_else(node);
-  if (is_for && !is_traced && is_empty(iterable)) return statement(node[3]);
+  if (is_for && !is_traced) {
+    const auto list = [&] { return make_tuple(items_of(iterable)); };
+    const Value items = here_.is_certain ? fold({iterable}, list) : attempt(list);
+    if (!items.is_unknown() && !truth(items)) return statement(node[3]);
+  }
   Names& variables = frame().scope->names;
+  charge(variables.size() / 2);
   const Names before = variables;
   // In a loop that is unrolled, a name may come from an earlier round.
   if (!is_traced) widen(node);

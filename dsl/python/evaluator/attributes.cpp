@@ -7,6 +7,7 @@ namespace tegula::python {
 namespace {
 
 const Value* find_in(std::span<const Value> types, std::string_view name) {
+  charge(types.size() / 4);
   for (const Value& type : types) {
     if (const Value* member = type.as<Class>()->members->names.find(name)) return member;
   }
@@ -57,6 +58,7 @@ std::optional<Value> find_own(const Value& object, std::string_view name) {
 }  // namespace
 
 Value make_method(Value function, Value self) {
+  charge(steps_an_object);
   const auto method = std::make_shared<Method>();
   method->function = std::move(function);
   method->self = std::move(self);
@@ -84,6 +86,7 @@ Value class_of(const Value& value) {
 }
 
 bool is_subclass(const Value& type, const Value& base) {
+  if (type.is<Class>()) charge(type.as<Class>()->ancestors.size() / 4);
   const auto is_base = [&](const Value& other) { return other.is_same(base); };
   return type.is<Class>() && (is_base(type) || std::ranges::any_of(type.as<Class>()->ancestors, is_base));
 }
@@ -126,6 +129,8 @@ Value attribute(const Value& object, std::string_view name) {
 void set_attribute(const Value& object, std::string_view name, Value value) {
   const Value* member = known(object).is<Instance>() ? find_member(class_of(object), name) : nullptr;
   if (member && member->is<Instance>() && call_special(Value(*member), "__set__", {object, value})) return;
+  charge(name.size() / bytes_a_step);
+  if (object.is<Object>()) evaluator().note_changed(object);
   if (auto* instance = object.as<Instance>()) return instance->attributes.set(name, std::move(value));
   if (auto* function = object.as<Function>()) return function->attributes.set(name, std::move(value));
   if (auto* type = object.as<Class>()) return type->members->names.set(name, std::move(value));

@@ -3,17 +3,29 @@
 #include "dsl/python/evaluator/syntax_walk.h"
 #include "dsl/python/evaluator/touches.h"
 #include "dsl/python/syntax/parser.h"
+#include "dsl/support/utf8.h"
 
 namespace tegula::python {
 namespace {
 
-constexpr std::int64_t most_steps = 20'000'000;
-/// It fits in a stack of 1 MiB.
-constexpr int most_depth = 1200;
-/// An exception takes as long as many steps.
-constexpr int steps_a_fault = 500;
+constexpr int steps_a_fault = 100, steps_a_message = 400;
+constexpr std::size_t longest_message = 2000;
 
 thread_local Evaluator* current = nullptr;
+
+/// A message may show a long value.
+std::string shortened(std::string_view message) {
+  return sformat("{}{}", whole_characters(message, longest_message), message.size() > longest_message ? "..." : "");
+}
+
+template <class T>
+void remember(std::vector<std::weak_ptr<T>>& all, std::weak_ptr<T> one) {
+  if (all.size() == all.capacity()) {
+    std::erase_if(all, std::mem_fn(&std::weak_ptr<T>::expired));
+    all.reserve(2 * all.size());
+  }
+  all.push_back(std::move(one));
+}
 
 }  // namespace
 
@@ -41,6 +53,9 @@ Evaluator::Evaluator(std::vector<std::string> search_path, std::function<Machine
 Evaluator::~Evaluator() {
   for (const std::weak_ptr<Scope>& captured : captured_) {
     if (const std::shared_ptr<Scope> scope = captured.lock()) *scope = {};
+  }
+  for (const std::weak_ptr<Object>& changed : changed_) {
+    if (const std::shared_ptr<Object> object = changed.lock()) object->let_go();
   }
 }
 
@@ -75,8 +90,9 @@ Location Evaluator::locate(const Frame* frame) {
   if (!frame) return {};
   // A stand-in is no place to send a user to.
   const bool is_hidden = !frame->at || (frame->module.is_stand_in && frame->module.owns(frame->source));
-  if (is_hidden) return locate(frame->outer);
-  return locate(frame->source, *frame->at, frame->kind == Frame::Kind::module ? Location() : locate(frame->outer));
+  if (!frame->caller) frame->caller = locate(frame->outer);
+  if (is_hidden) return *frame->caller;
+  return locate(frame->source, *frame->at, frame->kind == Frame::Kind::module ? Location() : *frame->caller);
 }
 
 bool Evaluator::is_tracing() const {
@@ -91,24 +107,41 @@ bool Evaluator::is_generator(const Node& body) {
   return entry->second;
 }
 
-void Evaluator::note_captured(const std::shared_ptr<Scope>& scope) {
-  if (!scope) return;
-  if (captured_.size() == captured_.capacity()) {
-    std::erase_if(captured_, std::mem_fn(&std::weak_ptr<Scope>::expired));
-    captured_.reserve(2 * captured_.size());
-  }
-  captured_.push_back(scope);
+const Touches::NameSet& Evaluator::variables_of(const Node& definition) {
+  const auto [entry, is_new] = variables_.try_emplace(&definition);
+  if (is_new) entry->second = Touches::of_function(definition);
+  return entry->second;
 }
 
-void charge(Int steps) {
-  if (steps > most_steps || (current->progress.steps += static_cast<std::int64_t>(steps)) > most_steps) {
-    give_up("this takes more than {} steps to evaluate", most_steps);
-  }
+void Evaluator::note_captured(const std::shared_ptr<Scope>& scope) {
+  if (scope) remember(captured_, std::weak_ptr(scope));
+}
+
+void Evaluator::note_changed(const Value& object) {
+  if (!std::exchange(object.as<Object>()->is_noted, true)) remember(changed_, object.watch());
+}
+
+void charge(std::size_t steps) {
+  Progress& progress = current->progress;
+  if ((progress.steps += static_cast<std::int64_t>(steps)) <= progress.allowed) return;
+  give_up(
+      "this takes more than {} steps to evaluate{}", progress.allowed,
+      progress.allowed < limits::steps ? ", which is all that it gets after another statement passed the limit" : "");
+}
+
+void charge_fault() { current->progress.steps += steps_a_fault; }
+
+void check_length(Int length) {
+  if (length <= static_cast<Int>(limits::length)) return;
+  current->progress.steps += limits::length;
+  give_up("this makes a value of more than {} items or bytes", limits::length);
 }
 
 Step::Step() {
   charge(1);
-  if (current->depth == most_depth) throw Error(message_here("calls or expressions are nested too deeply here"));
+  if (current->depth == limits::depth)
+    throw Error(message_here(
+        sformat("calls, imports, expressions or values nest more than {} levels deep here", limits::depth)));
   ++current->depth;
 }
 
@@ -123,15 +156,16 @@ Step::~Step() {
 }
 
 std::string message_here(std::string_view message) {
-  current->progress.steps += steps_a_fault;
+  current->progress.steps += steps_a_fault + steps_a_message;
   const Location at = current->location();
-  return at.site ? message_at(at, message) : std::string(message);
+  const std::string shown = shortened(message);
+  return at.site ? message_at(at, shown) : shown;
 }
 
 void raise_builtin(std::string_view type, const std::string& message) {
   const auto exception = std::make_shared<Instance>();
   exception->type = current->builtin(type);
-  exception->attributes.set("args", make_tuple({message}));
+  exception->attributes.set("args", make_tuple({shortened(message)}));
   throw Raised(message_here(message), exception);
 }
 

@@ -9,10 +9,12 @@
 #include <map>
 #include <mutex>
 
+#include "dsl/python/evaluator/budget.h"
 #include "dsl/python/evaluator/imports.h"
 #include "dsl/python/evaluator/module.h"
 #include "dsl/python/evaluator/objects.h"
 #include "dsl/python/evaluator/text.h"
+#include "dsl/python/evaluator/touches.h"
 #include "dsl/python/reader.h"
 #include "dsl/support/format.h"
 
@@ -56,6 +58,8 @@ struct Frame {
   std::shared_ptr<Scope> scope;
   Frame* outer;
   const Node* at = nullptr;
+  /// Once it has been asked for.
+  mutable std::optional<Location> caller;
   /// The `global` and `nonlocal` statements so far.
   std::vector<const Node*> declarations;
   Value result;
@@ -68,13 +72,6 @@ struct Frame {
   bool is_kernel = false;
   int open_branches = 0, open_loops = 0;
   std::vector<EarlyReturn> early_returns;
-};
-
-/// How far one statement of a module, one trace or one heuristic has come.
-struct Progress {
-  std::int64_t steps = 0;
-  /// The reason for the last thing that it has gone past without evaluating it.
-  std::string skipped{};
 };
 
 /// A file, with all that it has imported and evaluated so far.
@@ -107,8 +104,12 @@ class Evaluator {
   /// Whether a kernel has led here, and not a statement of a module.
   bool is_tracing() const;
   bool is_generator(const Node& body);
+  /// The parameters and variables of a `def`.
+  const Touches::NameSet& variables_of(const Node& definition);
   /// A scope that a function refers to may hold that function, so it is emptied as the evaluator ends.
   void note_captured(const std::shared_ptr<Scope>& scope);
+  /// Likewise for an object that is given a value after it was made.
+  void note_changed(const Value& object);
 
   Importer importer;
   std::function<Machine()> machine;
@@ -118,6 +119,8 @@ class Evaluator {
   std::map<std::string_view, std::set<std::pair<Module*, Module*>>> stars_followed;
   Frame* innermost = nullptr;
   Progress progress;
+  /// The steps that a statement of a module gets.
+  std::int64_t allowance = limits::steps;
   int depth = 0;
   /// The number of the latest trace.
   std::uint32_t trace = 0;
@@ -137,28 +140,13 @@ class Evaluator {
   std::map<std::pair<std::string_view, std::string_view>, Value> stand_ins_;
   std::map<std::pair<const Node*, const detail::Site*>, detail::Site> sites_;
   std::map<const Node*, bool> generators_;
+  std::map<const Node*, Touches::NameSet> variables_;
   std::vector<std::weak_ptr<Scope>> captured_;
+  std::vector<std::weak_ptr<Object>> changed_;
 };
 
 Evaluator& evaluator();
 inline Frame& frame() { return *evaluator().innermost; }
-
-/// Counts work and nesting against their limits. With a node, errors point at that while it lasts.
-class Step {
- public:
-  Step();
-  explicit Step(const Node& node);
-  Step(const Step&) = delete;
-  Step& operator=(const Step&) = delete;
-  ~Step();
-
- private:
-  Frame* frame_ = nullptr;
-  const Node* before_ = nullptr;
-};
-
-/// Counts work that takes no nesting, such as making a long list.
-void charge(Int steps);
 
 /// The message, at the place that is being evaluated.
 std::string message_here(std::string_view message);

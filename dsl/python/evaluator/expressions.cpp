@@ -28,6 +28,7 @@ Value collect(Syntax kind, Values items) {
 
 Value evaluate_display(const Node& node) {
   if (node.kind == Syntax::dict) {
+    charge(steps_an_object);
     const auto dict = std::make_shared<Dict>();
     for (const Node& entry : node.children) add_entries(*dict, entry);
     return dict;
@@ -38,6 +39,7 @@ Value evaluate_display(const Node& node) {
 }
 
 void run_clauses(const Node& node, std::size_t clause, const std::function<void()>& produce) {
+  const Step step;
   if (clause == node.children.size()) return produce();
   const auto holds = [](const Node& condition) { return truth(evaluate(condition)); };
   for (const Value& item : items_of(evaluate(node[clause][1]))) {
@@ -66,7 +68,7 @@ std::string evaluate_formatted(const Node& node) {
   Value value = evaluate(node[0]);
   if (!node.text.empty()) value = node.text == "s" ? format_value(value) : to_string(value);
   std::string text = format_value(value, evaluate_formatted(node[1]));
-  charge(text.size() / 8);
+  charge(text.size() / bytes_a_step);
   return text;
 }
 
@@ -204,7 +206,9 @@ Value evaluate_if_possible(const Node& expression) {
   try {
     return evaluate(expression);
   } catch (const Unevaluable& fault) {
-    return make_unknown(evaluator().progress.skipped = fault.what());
+    Progress& progress = evaluator().progress;
+    if (progress.steps > progress.allowed) throw;
+    return make_unknown(progress.skipped = fault.what());
   }
 }
 

@@ -17,7 +17,7 @@ namespace fs = std::filesystem;
 
 namespace {
 
-constexpr std::uintmax_t largest_file = 64 << 20;
+constexpr int steps_a_search = 200;
 
 bool is_file(const fs::path& path) {
   std::error_code ignored;
@@ -41,7 +41,7 @@ std::string read_file(const std::string& path) {
   std::string bytes;
   for (char piece[1 << 14]; file.read(piece, sizeof piece) || file.gcount() > 0;) {
     bytes.append(piece, file.gcount());
-    if (bytes.size() > largest_file) fail("cannot read {}: it is larger than {} MiB", path, largest_file >> 20);
+    if (bytes.size() > limits::source_bytes) break;  // Source refuses it
   }
   return bytes;
 }
@@ -71,6 +71,7 @@ Value make_absent(std::string_view name) {
 Importer::~Importer() {
   // Modules may hold each other.
   for (const auto& [name, module] : modules_) module->clear();
+  if (main_) main_->clear();
 }
 
 Module& Importer::open(const std::string& path, const std::optional<std::string>& text) {
@@ -96,6 +97,10 @@ void Importer::add(const std::string& name, const std::string& path, const std::
   const auto module = modules_[name] = std::make_shared<Module>();
   module->name = name;
   module->read(path, text);
+}
+
+std::string Importer::full_name(const Module& module, std::string_view global) const {
+  return &module == main_.get() ? std::string(global) : sformat("{}.{}", module.name, global);
 }
 
 Value Importer::import(std::string_view dotted, Module* from) {
@@ -185,6 +190,7 @@ std::optional<Value> Importer::find_submodule(const Module& package, std::string
 
 std::optional<Value> Importer::find_in(const std::string& folder, std::string_view name, bool is_lenient) {
   if (name.empty() || name.find_first_of(std::string_view("/.\0", 3)) != std::string_view::npos) return std::nullopt;
+  charge(steps_a_search);
   const fs::path path = fs::path(folder) / name;
   if (is_file(path / "__init__.py")) return package_at(path);
   if (is_file(path.string() + ".py")) return module_at(path.string() + ".py");
@@ -194,6 +200,7 @@ std::optional<Value> Importer::find_in(const std::string& folder, std::string_vi
 Value Importer::package_at(const std::string& folder) { return module_at(fs::path(folder) / "__init__.py"); }
 
 Value Importer::module_at(const std::string& path) {
+  charge(steps_a_search);
   const fs::path file = resolved(path);
   std::shared_ptr<Module>& module = modules_[file];
   if (module) return module;

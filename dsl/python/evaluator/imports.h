@@ -20,7 +20,8 @@ class Importer {
   /// Lets this text be imported by that name. Throws Error if it cannot be parsed.
   void add(const std::string& name, const std::string& path, const std::string& text);
   Module& main() const { return *main_; }
-  bool is_main(const Module& module) const { return &module == main_.get(); }
+  /// A global's name as --global takes it.
+  std::string full_name(const Module& module, std::string_view global) const;
 
   /// A module by its dotted name, which is relative to `from` if it starts with a dot. Within a stand-in, any attribute
   /// counts as a module. Raises ModuleNotFoundError.

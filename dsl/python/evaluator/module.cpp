@@ -21,7 +21,9 @@ struct PendingImport : Object {
 };
 
 /// A run that starts above this depth is not to blame for passing the limit.
-constexpr int shallow_depth = 300;
+constexpr int shallow_depth = limits::depth / 4;
+/// Each statement that runs out of steps leaves the later ones a quarter as many, so that many such do not add up.
+constexpr std::int64_t least_allowance = limits::steps / 256;
 
 bool can_change(const Value& value) {
   const Step step;
@@ -60,9 +62,12 @@ void Module::run(std::size_t place) {
   if (std::exchange(statements_[place].has_started, true)) return;
   const Frame running(Frame::Kind::module, *this, *source_);
   running_.push_back(place);
-  const auto leave = llvm::make_scope_exit([&, outer = std::exchange(evaluator().progress, {})] {
+  Evaluator& owner = evaluator();
+  const Progress afresh{.allowed = is_stand_in ? limits::steps : owner.allowance};
+  auto leave = llvm::make_scope_exit([&, outer = std::exchange(owner.progress, afresh)]() mutable {
     running_.pop_back();
-    evaluator().progress = outer;
+    if (owner.progress.steps > owner.progress.allowed) owner.allowance = std::max(owner.allowance / 4, least_allowance);
+    owner.progress = std::move(outer);
   });
   try {
     execute(tree_[place]);
@@ -215,7 +220,15 @@ void Module::bind_star(const Value& module) { statements_[running_.back()].stars
 
 void Module::clear() {
   statements_.clear();
+  replaced_ = {};
   finals_.clear();
+}
+
+const Node* Module::last_binding(std::string_view global) const {
+  for (const std::size_t place : llvm::reverse(relevance_.binding(global))) {
+    if (Touches(tree_[place]).bound.contains(global)) return &tree_[place];
+  }
+  return nullptr;
 }
 
 std::string Module::public_name(std::string_view defined) const {

@@ -3,7 +3,6 @@
 #pragma once
 
 #include <map>
-
 #include <span>
 
 #include "dsl/python/evaluator/objects.h"
@@ -34,6 +33,8 @@ class Module : public Object {
   /// Gives a global one value throughout.
   void replace(std::string_view global, Value value) { replaced_.set(global, std::move(value)); }
 
+  /// The last top-level statement whose text binds the name, or null.
+  const Node* last_binding(std::string_view global) const;
   /// A stand-in puts an underscore after a name that would hide one of Python's. Here it comes off.
   std::string public_name(std::string_view defined) const;
   bool owns(const Source& source) const { return &source == source_.get(); }

@@ -1,5 +1,7 @@
 #include "dsl/python/evaluator/natives.h"
 
+#include <llvm/ADT/STLExtras.h>
+
 #include <algorithm>
 #include <cmath>
 #include <cstdlib>
@@ -7,6 +9,7 @@
 
 #include "dsl/python/constants.h"
 #include "dsl/python/evaluator/evaluator.h"
+#include "dsl/support/utf8.h"
 
 namespace tegula::python {
 namespace {
@@ -36,19 +39,27 @@ auto& expect(In value, std::string_view wanted) {
 Value attributes_of(In x) {
   const Names& names = x.is<Class>() ? x.as<Class>()->members->names : expect<Instance>(x, "an object").attributes;
   const auto dict = std::make_shared<Dict>();
-  for (const auto& [name, value] : names) dict->entries.emplace_back(name, value);
+  for (const auto& [name, value] : names) dict->set(name, value);
   return dict;
 }
 
 Value length(In x) {
   if (const auto* sequence = x.as<Sequence>()) return sequence->items.size();
+  if (const auto* dict = x.as<Dict>()) return dict->entries().size();
+  if (x.is<std::string>()) return count_characters(to_text(x));
   const std::optional<Value> answer = call_special(x, "__len__");
   return answer ? *answer : items_of(x).size();
 }
 
 Value find(In text, In part) {
   const std::size_t byte = to_text(text).find(to_text(part));
-  return byte == std::string::npos ? Value(-1) : Value(characters(to_text(text).substr(0, byte)).size());
+  return byte == std::string::npos ? Value(-1) : Value(count_characters(to_text(text).substr(0, byte)));
+}
+
+Value join(In separator, In parts) {
+  const Values all = items_of(parts);
+  check_length(Int{to_text(separator).size()} * (std::ssize(all) - 1));
+  return joined(all, to_text, to_text(separator));
 }
 
 Value make_integer(In x, In base) {
@@ -95,8 +106,11 @@ Value insert(In list, In place, In item) {
   const Int wanted = to_integer(place);
   Values& items = expect<Sequence>(list, "a list").items;
   const auto size = static_cast<Int>(items.size());
-  items.insert(
-      items.begin() + static_cast<std::ptrdiff_t>(std::clamp<Int>(wanted < 0 ? wanted + size : wanted, 0, size)), item);
+  const auto before = static_cast<std::ptrdiff_t>(std::clamp<Int>(wanted < 0 ? wanted + size : wanted, 0, size));
+  check_length(size + 1);
+  charge((items.size() - before) / 4);
+  evaluator().note_changed(list);
+  items.insert(items.begin() + before, item);
   return {};
 }
 
@@ -104,7 +118,7 @@ Value insert(In list, In place, In item) {
 Value sort_by(In items, In keys) {
   std::vector<std::pair<Value, Value>> pairs;
   const Values all = items_of(items);
-  for (const Value& key : items_of(keys)) pairs.emplace_back(key, all.at(pairs.size()));
+  for (const auto& [key, item] : llvm::zip(items_of(keys), all)) pairs.emplace_back(key, item);
   std::ranges::stable_sort(pairs, less, &std::pair<Value, Value>::first);
   Values sorted;
   for (auto& [key, item] : pairs) sorted.push_back(std::move(item));
@@ -112,7 +126,7 @@ Value sort_by(In items, In keys) {
 }
 
 Value count_through(In start, In count, In step) {
-  charge(to_integer(count));
+  check_length(to_integer(count));
   Values numbers;
   const auto first = static_cast<std::int64_t>(to_integer(start));
   const auto stride = static_cast<std::int64_t>(to_integer(step));
@@ -136,6 +150,8 @@ Value real_function(In name, In x) {
 
 Value mark_jit(In function) {
   const auto marked = std::make_shared<Function>(expect<Function>(function, "a function"));
+  marked->is_noted = false;
+  charge(sizeof(Function) / bytes_a_step + marked->defaults.size() + marked->attributes.size());
   if (marked->node->kind != Syntax::function) raise_error("TypeError", "only a `def` can be Triton code");
   marked->is_jit = true;
   return marked;
@@ -202,6 +218,7 @@ std::span<const Native> reader_natives() {
       plain("index", "x", [](In x) -> Value { return to_integer(x); }),
       plain("bit_length", "x", bit_length),
       plain("find", "text, part", find),
+      plain("join", "separator, parts", join),
       plain("integer", "x, base", make_integer),
       plain("real", "x", [](In x) -> Value { return x.is<std::string>() ? parse_real(to_text(x)) : to_real(x); }),
       plain("real_function", "name, x", real_function),

@@ -30,6 +30,7 @@ struct Native {
 
 struct Function : Object {
   const Node& parameters() const { return (*node)[node->kind == Syntax::lambda ? 0 : 1]; }
+  void let_go() override { attributes = {}; }
 
   std::string name;
   /// A `function` or a `lambda`.
@@ -67,6 +68,8 @@ struct Class : Object {
 };
 
 struct Instance : Object {
+  void let_go() override { attributes = {}; }
+
   Value type;
   Names attributes;
 };

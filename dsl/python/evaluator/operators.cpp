@@ -1,5 +1,7 @@
 #include "dsl/python/evaluator/operators.h"
 
+#include <llvm/ADT/STLExtras.h>
+
 #include <algorithm>
 #include <cmath>
 
@@ -76,25 +78,30 @@ bool is_ordered(const Value& value) {
   return value.is<Sequence>() && value.as<Sequence>()->kind != Sequence::Kind::set;
 }
 
-/// Strings, lists or tuples, one after another.
-Value concatenate(const Value& like, const Values& pieces) {
+/// Strings, lists or tuples one after another, so many times over.
+Value concatenate(const Values& pieces, Int times) {
   std::string text;
   Values items;
   for (const Value& piece : pieces) {
-    charge(like.is<std::string>() ? to_text(piece).size() / 8 : piece.as<Sequence>()->items.size());
-    if (like.is<std::string>()) text += to_text(piece);
-    if (like.is<Sequence>()) std::ranges::copy(piece.as<Sequence>()->items, std::back_inserter(items));
+    if (piece.is<std::string>()) text += to_text(piece);
+    if (piece.is<Sequence>()) llvm::append_range(items, items_of(piece));
   }
-  return like.is<std::string>() ? text : make_sequence(like.as<Sequence>()->kind, std::move(items));
+  const auto repeat = [&](auto& once) {
+    const Int length = std::clamp<Int>(times, 0, limits::length + 1) * once.size();
+    check_length(length);
+    const std::size_t period = once.size();
+    once.resize(static_cast<std::size_t>(length));
+    for (std::size_t i = period; i < once.size(); ++i) once[i] = once[i - period];
+    return std::move(once);
+  };
+  return pieces[0].is<std::string>() ? repeat(text) : make_sequence(pieces[0].as<Sequence>()->kind, repeat(items));
 }
 
 std::optional<Value> on_sequences(std::string_view symbol, const Value& a, const Value& b) {
   if (!is_ordered(a) && !a.is<std::string>()) return std::nullopt;
-  if (symbol == "+" && (is_ordered(a) ? is_ordered(b) : b.is<std::string>())) return concatenate(a, {a, b});
+  if (symbol == "+" && (is_ordered(a) ? is_ordered(b) : b.is<std::string>())) return concatenate({a, b}, 1);
   if (symbol != "*" || !b.is_number()) return std::nullopt;
-  const Int count = std::max<Int>(to_integer(b), 0);
-  charge(count);
-  return concatenate(a, Values(static_cast<std::size_t>(count), a));
+  return concatenate({a}, to_integer(b));
 }
 
 /// A member of an IntEnum counts as its number.
@@ -106,6 +113,7 @@ bool contains(const Value& container, const Value& item) {
   if (container.is<std::string>()) return to_text(container).find(to_text(item)) != std::string::npos;
   if (const std::optional<Value> answer = call_special(container, "__contains__", {item})) return truth(*answer);
   if (item.is<RunTime>()) raise_error("TypeError", "`in` needs a compile-time value, but got a run-time {}", item);
+  if (auto* dict = known(container).as<Dict>()) return dict->find(item) != nullptr;
   return std::ranges::any_of(items_of(container), [&](const Value& other) { return equal(item, other); });
 }
 

@@ -180,6 +180,8 @@ Flow execute(const Node& statement) {
     return execute_node(statement);
   } catch (const Unevaluable& fault) {
     // Host code goes on past what it cannot evaluate, as long as it is sure what comes next.
+    const Progress& progress = evaluator().progress;
+    if (progress.steps > progress.allowed) throw;
     if (frame().is_strict || frame().module.is_stand_in || may_leave(statement)) throw;
     forget(statement, fault.what());
     return Flow::onward;

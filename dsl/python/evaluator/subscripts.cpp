@@ -64,7 +64,6 @@ Value get_item(const Value& object, const Value& index) {
   }
   if (object.is<std::string>()) {
     const Values all = items_of(object);
-    charge(all.size());
     return is_slice(index) ? joined(sliced(all, index), to_text, "") : all[place_of(index, all.size())];
   }
   const std::optional<Value> item =
@@ -75,6 +74,7 @@ Value get_item(const Value& object, const Value& index) {
 }
 
 void set_item(const Value& object, const Value& index, const Value& item) {
+  if (object.is<Object>()) evaluator().note_changed(object);
   if (auto* dict = known(object).as<Dict>()) return dict->set(index, item);
   if (Sequence* list = as_list(object)) {
     if (is_slice(index)) give_up("assigning to a slice is not supported");
@@ -87,12 +87,12 @@ void set_item(const Value& object, const Value& index, const Value& item) {
 
 void delete_item(const Value& object, const Value& index) {
   if (auto* dict = known(object).as<Dict>()) {
-    const Value* found = dict->find(index);
-    if (!found) raise_error("KeyError", "the dict has no key {}", index);
-    dict->entries.erase(std::ranges::find(dict->entries, found, [](const auto& entry) { return &entry.second; }));
+    if (!dict->erase(index)) raise_error("KeyError", "the dict has no key {}", index);
   } else if (Sequence* list = as_list(object); list && !is_slice(index)) {
-    const Value place = to_integer(index);
-    list->items.erase(list->items.begin() + static_cast<std::ptrdiff_t>(place_of(place, list->items.size())));
+    const Value given = to_integer(index);
+    const std::size_t place = place_of(given, list->items.size());
+    charge((list->items.size() - place) / 4);
+    list->items.erase(list->items.begin() + static_cast<std::ptrdiff_t>(place));
   } else {
     give_up("deleting this is not supported");
   }

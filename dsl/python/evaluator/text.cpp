@@ -1,5 +1,7 @@
 #include "dsl/python/evaluator/text.h"
 
+#include <llvm/ADT/StringExtras.h>
+
 #include <cctype>
 #include <charconv>
 #include <cmath>
@@ -7,11 +9,19 @@
 #include "dsl/python/evaluator/evaluator.h"
 #include "dsl/python/evaluator/objects.h"
 #include "dsl/python/tracing/tracing.h"
+#include "dsl/support/utf8.h"
 
 namespace tegula::python {
 namespace {
 
-constexpr std::size_t longest_specification = 8;
+/// Of a format. More could ask for a huge width.
+constexpr std::ptrdiff_t most_digits = 6;
+
+std::string paid(std::string text) {
+  check_length(text.size());
+  charge(text.size() / bytes_a_step);
+  return text;
+}
 
 std::string spell(Int number) {
   std::string digits;
@@ -22,7 +32,7 @@ std::string spell(Int number) {
 }
 
 std::string spell(const Sequence& sequence) {
-  const std::string items = joined(Values(sequence.items));
+  const std::string items = paid(joined(Values(sequence.items)));
   if (sequence.kind == Sequence::Kind::list) return "[" + items + "]";
   if (sequence.kind == Sequence::Kind::set) return "{" + items + "}";
   const std::string name = sequence.type.is<Class>() ? sequence.type.as<Class>()->name : "";
@@ -31,6 +41,7 @@ std::string spell(const Sequence& sequence) {
 
 /// A number's text in lower case, without its spaces, underscores and sign.
 std::string magnitude(std::string_view text, bool& is_negative) {
+  charge(text.size() / 8);
   std::string plain;
   for (const unsigned char c : text) {
     if (!std::isspace(c) && c != '_') plain += static_cast<char>(std::tolower(c));
@@ -47,13 +58,13 @@ std::string to_string(const Value& value) {
   if (const auto* flag = value.as<bool>()) return *flag ? "True" : "False";
   if (const auto* number = value.as<Int>()) return spell(*number);
   if (const auto* number = value.as<double>()) return to_string(Const(*number));
-  if (const auto* text = value.as<std::string>()) return "'" + *text + "'";
+  if (value.is<std::string>()) return "'" + to_text(value) + "'";
   if (const auto* dtype = value.as<DType>()) return to_string(*dtype);
   if (const auto* traced = value.as<RunTime>()) return spell_type(*traced);
   if (const auto* sequence = known(value).as<Sequence>()) return spell(*sequence);
   if (const auto* dict = value.as<Dict>()) {
     const auto spell_entry = [](const auto& entry) { return sformat("{}: {}", entry.first, entry.second); };
-    return "{" + joined(std::vector(dict->entries), spell_entry) + "}";
+    return "{" + paid(joined(Dict::Entries(dict->entries()), spell_entry)) + "}";
   }
   if (const auto* function = value.as<Function>()) return sformat("<function {}>", function->name);
   if (const auto* type = value.as<Class>()) return sformat("<class {}>", type->name);
@@ -64,12 +75,13 @@ std::string to_string(const Value& value) {
 
 std::string format_value(const Value& value, std::string_view specification) {
   if (specification.empty()) {
-    if (const auto* text = value.as<std::string>()) return *text;
+    if (value.is<std::string>()) return to_text(value);
     const std::optional<Value> text = call_special(value, "__str__");
     return text ? to_text(*text) : to_string(value);
   }
   const std::string pattern = sformat("{{:{}}}", specification);
-  if (specification.size() <= longest_specification) {
+  if (llvm::count_if(specification, llvm::isDigit) <= most_digits &&
+      specification.find_first_of("{}") == std::string_view::npos) {
     const std::string text = format_value(value);
     try {
       if (!value.is_number()) return sformat(pattern, text);
@@ -85,7 +97,8 @@ std::string format_value(const Value& value, std::string_view specification) {
 Values characters(std::string_view text) {
   Values all;
   for (std::size_t first = 0, end = 1; first < text.size(); first = end++) {
-    while (end < text.size() && (text[end] & 0xc0) == 0x80) ++end;
+    while (end < text.size() && !starts_character(text[end])) ++end;
+    charge(2);
     all.emplace_back(std::string(text.substr(first, end - first)));
   }
   return all;

@@ -107,6 +107,8 @@ bool may_leave(const Node& statement) {
   return has_any(statement, {Syntax::return_, Syntax::yield, Syntax::yield_from}) || leaves_loop(statement);
 }
 
+const Node& root_of(const Node& chain) { return chain.kind == Syntax::attribute ? root_of(chain[0]) : chain; }
+
 std::string_view bound_name(const Node& alias) {
   return alias[0].is_absent() ? std::string_view(alias.text).substr(0, alias.text.find('.')) : alias[0].text;
 }

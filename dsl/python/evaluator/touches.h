@@ -43,6 +43,9 @@ bool says_jit(const Node& node);
 /// Whether it may return, yield, or leave a loop that is around it.
 bool may_leave(const Node& statement);
 
+/// What a chain of attributes starts with.
+const Node& root_of(const Node& chain);
+
 /// The name that one `alias` of an import binds.
 std::string_view bound_name(const Node& alias);
 

@@ -24,54 +24,49 @@ long double exactly(const Value& number) {
   return number.is<double>() ? *number.as<double>() : static_cast<long double>(to_integer(number));
 }
 
-bool equal_items(const Sequence& a, const Sequence& b) {
-  if (a.kind != b.kind) return false;
-  return a.kind == Sequence::Kind::set ? std::ranges::is_permutation(a.items, b.items, equal)
-                                       : std::ranges::equal(a.items, b.items, equal);
+/// It works on copies, since comparing may run code that changes the two.
+bool equal_items(const Value& a, const Value& b) {
+  const Sequence& first = *a.as<Sequence>();
+  if (first.kind != b.as<Sequence>()->kind || first.items.size() != b.as<Sequence>()->items.size()) return false;
+  return first.kind == Sequence::Kind::set ? std::ranges::is_permutation(items_of(a), items_of(b), equal)
+                                           : std::ranges::equal(items_of(a), items_of(b), equal);
 }
 
 bool equal_entries(const Dict& a, Dict& b) {
-  return a.entries.size() == b.entries.size() && std::ranges::all_of(a.entries, [&](const auto& entry) {
-           const Value* other = b.find(entry.first);
-           return other && equal(entry.second, *other);
-         });
+  if (a.entries().size() != b.entries().size()) return false;
+  charge(a.entries().size());
+  return std::ranges::all_of(Dict::Entries(a.entries()), [&](const auto& entry) {
+    const Value* other = b.find(entry.first);
+    return other && equal(entry.second, Value(*other));
+  });
 }
 
 }  // namespace
 
-Value* Names::find(std::string_view name) {
-  const auto found = std::ranges::find(entries_, name, &Entry::first);
-  return found == entries_.end() ? nullptr : &found->second;
+Value::Value(std::string text) {
+  check_length(text.size());
+  charge(1 + text.size() / bytes_a_step);
+  held_ = std::make_shared<const std::string>(std::move(text));
 }
 
-void Names::set(std::string_view name, Value value) {
-  Value* found = find(name);
-  (found ? *found : entries_.emplace_back(name, Value()).second) = std::move(value);
-}
-
-Value* Dict::find(const Value& key) {
-  // By index, since comparing may run code that adds to the dict.
-  for (std::size_t i = 0; i < entries.size(); ++i) {  // NOLINT(modernize-loop-convert)
-    if (equal(Value(entries[i].first), key)) return i < entries.size() ? &entries[i].second : nullptr;
+Value::~Value() {
+  auto* object = std::get_if<std::shared_ptr<Object>>(&held_);
+  if (!object || object->use_count() != 1) return;
+  thread_local std::shared_ptr<Object>* waiting = nullptr;
+  if (waiting) {
+    (*object)->next_to_go = std::move(*waiting);
+    *waiting = std::move(*object);
+    return;
   }
-  return nullptr;
-}
-
-void Dict::set(const Value& key, Value value) {
-  Value* found = find(known(key));
-  (found ? *found : entries.emplace_back(key, Value()).second) = std::move(value);
-}
-
-Value make_sequence(Sequence::Kind kind, Values items, Value type) {
-  auto sequence = std::make_shared<Sequence>();
-  sequence->kind = kind;
-  sequence->type = std::move(type);
-  for (Value& item : items) {
-    const auto is_item = [&](const Value& other) { return equal(item, other); };
-    if (kind == Sequence::Kind::set && std::ranges::any_of(sequence->items, is_item)) continue;
-    sequence->items.push_back(std::move(item));
+  for (waiting = object; *object;) {
+    const std::shared_ptr<Object> gone = std::move(*object);
+    *object = std::move(gone->next_to_go);
   }
-  return sequence;
+  waiting = nullptr;
+}
+
+bool Value::is_same(const Value& other) const {
+  return is<std::string>() && other.is<std::string>() ? to_text(*this) == to_text(other) : held_ == other.held_;
 }
 
 Value make_unknown(std::string why) {
@@ -89,7 +84,9 @@ Value make_missing(std::string why) {
 const Value& known(const Value& value) {
   if (!value.is_unknown()) return value;
   const std::string& why = value.as<Object>()->unknown;
-  throw Unevaluable(value.is<Missing>() ? message_here(why) : why);
+  if (value.is<Missing>()) throw Unevaluable(message_here(why));
+  charge_fault();
+  throw Unevaluable(why);
 }
 
 bool truth(const Value& value) {
@@ -98,7 +95,8 @@ bool truth(const Value& value) {
   if (value.is_number()) return to_real(value) != 0;
   if (const auto* text = value.as<std::string>()) return !text->empty();
   if (const auto* sequence = known(value).as<Sequence>()) return !sequence->items.empty();
-  if (const auto* dict = value.as<Dict>()) return !dict->entries.empty();
+  if (const auto* dict = value.as<Dict>()) return !dict->entries().empty();
+  const Step step;
   for (const char* method : {"__bool__", "__len__"}) {
     if (const std::optional<Value> answer = call_special(value, method)) return truth(*answer);
   }
@@ -108,6 +106,7 @@ bool truth(const Value& value) {
 Int to_integer(const Value& value) {
   if (const auto* number = value.as<Int>()) return *number;
   if (const auto* flag = value.as<bool>()) return *flag;
+  const Step step;
   if (const std::optional<Value> index = call_special(value, "__index__")) return to_integer(*index);
   expected("an integer", value);
 }
@@ -119,16 +118,17 @@ double to_real(const Value& value) {
 }
 
 const std::string& to_text(const Value& value) {
-  if (const auto* text = value.as<std::string>()) return *text;
+  if (const auto* text = value.as<std::string>()) return charge(text->size() / bytes_a_step), *text;
   expected("a string", value);
 }
 
 Values items_of(const Value& value) {
-  if (const auto* sequence = known(value).as<Sequence>()) return sequence->items;
+  if (const auto* sequence = known(value).as<Sequence>()) return charge(sequence->items.size()), sequence->items;
   if (const auto* text = value.as<std::string>()) return characters(*text);
   if (const auto* dict = value.as<Dict>()) {
+    charge(dict->entries().size());
     Values keys;
-    for (const auto& [key, ignored] : dict->entries) keys.push_back(key);
+    for (const auto& [key, ignored] : dict->entries()) keys.push_back(key);
     return keys;
   }
   const std::optional<Value> items = call_special(value, value.is<Class>() ? "__class_iter__" : "__iter__");
@@ -142,7 +142,7 @@ bool equal(const Value& a, const Value& b) {
     return a.is<double>() || b.is<double>() ? exactly(a) == exactly(b) : to_integer(a) == to_integer(b);
   }
   if (a.is_same(known(b))) return true;
-  if (a.is<Sequence>() && b.is<Sequence>()) return equal_items(*a.as<Sequence>(), *b.as<Sequence>());
+  if (a.is<Sequence>() && b.is<Sequence>()) return equal_items(a, b);
   if (a.is<Dict>() && b.is<Dict>()) return equal_entries(*a.as<Dict>(), *b.as<Dict>());
   std::optional<Value> answer = a.is<Instance>() ? call_special(a, "__eq__", {b}) : std::nullopt;
   if (!answer && b.is<Instance>()) answer = call_special(b, "__eq__", {a});

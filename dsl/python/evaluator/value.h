@@ -1,6 +1,7 @@
-// Python's values. Numbers, strings and dtypes are held directly, and all else is a shared Object.
+// Python's values. Numbers and dtypes are held directly, strings are shared, and all else is a shared Object.
 #pragma once
 
+#include <llvm/ADT/DenseMap.h>
 #include <tegula/const.h>
 
 #include <cstdint>
@@ -27,9 +28,15 @@ struct RunTime {
 
 struct Object {
   virtual ~Object() = default;
+  /// Lets go of the values that were put in it after it was made, which may hold it in turn.
+  virtual void let_go() {}
 
   /// If not empty, why the object's content is not known. It may be stored and passed on, but any use fails with this.
   std::string unknown;
+  /// Links the objects that wait to be destroyed.
+  std::shared_ptr<Object> next_to_go;
+  /// Whether the evaluator will call `let_go` as it ends.
+  bool is_noted = false;
 };
 
 class Value {
@@ -40,12 +47,17 @@ class Value {
   Value(Int number) : held_(number) {}
   Value(std::integral auto number) : held_(static_cast<Int>(number)) {}
   Value(double number) : held_(number) {}
-  Value(std::string text) : held_(std::move(text)) {}
-  Value(const char* text) : held_(std::string(text)) {}
+  Value(std::string text);
+  Value(const char* text) : Value(std::string(text)) {}
   Value(DType dtype) : held_(dtype) {}
   Value(RunTime value) : held_(value) {}
   template <std::derived_from<Object> T>
   Value(std::shared_ptr<T> object) : held_(std::shared_ptr<Object>(std::move(object))) {}
+  Value(const Value&) = default;
+  Value(Value&&) = default;
+  Value& operator=(Value other) noexcept { return held_.swap(other.held_), *this; }
+  /// It does not recurse, as values may nest to any depth.
+  ~Value();
 
   /// Null if it is something else.
   template <class T>
@@ -53,6 +65,9 @@ class Value {
     if constexpr (std::derived_from<T, Object>) {
       const auto* object = std::get_if<std::shared_ptr<Object>>(&held_);
       return object ? dynamic_cast<T*>(object->get()) : nullptr;
+    } else if constexpr (std::same_as<T, std::string>) {
+      const auto* text = std::get_if<Text>(&held_);
+      return text ? text->get() : nullptr;
     } else {
       return std::get_if<T>(&held_);
     }
@@ -65,20 +80,19 @@ class Value {
   bool is_unknown() const { return is<Object>() && !as<Object>()->unknown.empty(); }
 
   /// Python's `is`.
-  bool is_same(const Value& other) const { return held_ == other.held_; }
+  bool is_same(const Value& other) const;
+  std::weak_ptr<Object> watch() const { return std::get<std::shared_ptr<Object>>(held_); }
 
  private:
-  /// Never held. Without it, libstdc++ 12 takes the variant to be never empty, and crashes if copying a string throws.
-  struct Unused {
-    std::string text;
+  using Text = std::shared_ptr<const std::string>;
 
-    bool operator==(const Unused&) const = default;
-  };
-
-  std::variant<None, bool, Int, double, std::string, DType, RunTime, std::shared_ptr<Object>, Unused> held_;
+  std::variant<None, bool, Int, double, Text, DType, RunTime, std::shared_ptr<Object>> held_;
 };
 
 using Values = std::vector<Value>;
+
+/// For each hash, the place of the first entry that has it.
+using FirstPlaces = llvm::DenseMap<std::size_t, std::size_t>;
 
 /// Values by name, in the order in which they were first set.
 class Names {
@@ -89,15 +103,20 @@ class Names {
   const Value* find(std::string_view name) const { return const_cast<Names*>(this)->find(name); }
   void set(std::string_view name, Value value);
 
+  std::size_t size() const { return entries_.size(); }
   auto begin() const { return entries_.begin(); }
   auto end() const { return entries_.end(); }
 
  private:
   std::vector<Entry> entries_;
+  /// Empty while there are few.
+  FirstPlaces places_;
 };
 
 struct Sequence : Object {
   enum class Kind : std::uint8_t { tuple, list, set };
+
+  void let_go() override { items.clear(); }
 
   Kind kind = Kind::tuple;
   Values items;
@@ -109,11 +128,24 @@ struct Sequence : Object {
 /// used.
 struct Missing : Object {};
 
-struct Dict : Object {
+class Dict : public Object {
+ public:
+  using Entries = std::vector<std::pair<Value, Value>>;
+
   Value* find(const Value& key);
   void set(const Value& key, Value value);
+  /// Gives whether the key was there.
+  bool erase(const Value& key);
+  void let_go() override { *this = {}; }
+  const Entries& entries() const { return entries_; }
 
-  std::vector<std::pair<Value, Value>> entries;
+ private:
+  void index(std::size_t place);
+
+  Entries entries_;
+  FirstPlaces places_;
+  /// Whether no key is an object that might equal anything.
+  bool is_hashed_ = true;
 };
 
 /// A set drops repeated items.

@@ -1,4 +1,4 @@
-// Reading and writing names, and the statements that bind them by importing.
+// Reading and writing names.
 #include <algorithm>
 
 #include "dsl/python/evaluator/evaluator.h"
@@ -14,6 +14,7 @@ constexpr std::size_t longest_reason = 4000;
 
 bool is_declared(std::string_view name, Syntax as) {
   return std::ranges::any_of(frame().declarations, [&](const Node* declaration) {
+    charge(declaration->children.size());
     return declaration->kind == as && std::ranges::count(declaration->children, name, &Node::text) > 0;
   });
 }
@@ -35,11 +36,9 @@ std::optional<Value> find_global(Module& module, std::string_view name) {
 
 /// Says where an unknown global is needed, and how to supply it.
 Value explain_need(const Module& module, std::string_view name, std::string_view why) {
-  const std::string full =
-      evaluator().importer.is_main(module) ? std::string(name) : sformat("{}.{}", module.name, name);
   const std::string need = message_here(sformat(
       "{0} is needed here, but cannot be evaluated. Give its value with --global {1}=VALUE or LoadOptions::globals",
-      name, full));
+      name, evaluator().importer.full_name(module, name)));
   if (why.size() > longest_reason) why.remove_prefix(why.find('\n', why.size() - longest_reason) + 1);
   return make_unknown(sformat("{}\n{}", need, why));
 }
@@ -113,7 +112,8 @@ void forget(const Node& statement, const std::string& why) {
   for (const std::string_view name : touches.changed) spoil(name, true);
   for (const std::string_view name : touches.handed_over) spoil(name, false);
   for (const std::string_view name : touches.bound) write_name(name, make_unknown(why));
-  evaluator().progress = {steps, why};
+  evaluator().progress.steps = steps;
+  evaluator().progress.skipped = why;
 }
 
 bool is_constexpr(const Node& annotation) {
@@ -123,56 +123,6 @@ bool is_constexpr(const Node& annotation) {
          attempt([&] {
            return evaluate(annotation);
          }).is_same(evaluator().stand_in("triton.language.core", "constexpr"));
-}
-
-Value import_alias(const Node& statement, const Node& alias) {
-  const Step step(alias);
-  Importer& importer = evaluator().importer;
-  if (statement.kind == Syntax::import) {
-    Value module = importer.import(alias.text, &frame().module);
-    return alias[0].is_absent() ? importer.import(bound_name(alias), &frame().module) : module;
-  }
-  Value module = importer.import(statement.text, &frame().module);
-  if (alias.text == "*") return module;
-  try {
-    return attribute(module, alias.text);
-  } catch (const Raised&) {
-    raise_error("ImportError", "cannot import {} from {}", alias.text, statement.text);
-  } catch (const Unevaluable& fault) {
-    return make_unknown(fault.what());
-  }
-}
-
-void check_import(const Node& statement) {
-  for (const Node& alias : statement.children) {
-    const Step step(alias);
-    Importer& importer = evaluator().importer;
-    const Value module =
-        importer.import(statement.kind == Syntax::import ? alias.text : statement.text, &frame().module);
-    if (!module.is<Module>()) continue;
-    // `from package import module` does not need all that the package imports.
-    const std::optional<Value> inner =
-        statement.kind == Syntax::import ? std::nullopt : importer.find_submodule(*module.as<Module>(), alias.text);
-    inner.value_or(module).as<Module>()->check_imports();
-  }
-}
-
-void execute_import(const Node& statement) {
-  Frame& here = frame();
-  // Only within a `try` does it matter whether an import that is never used would fail.
-  const bool may_fail = here.open_tries > 0;
-  if (may_fail) check_import(statement);
-  for (const Node& alias : statement.children) {
-    const auto import = [&] { return import_alias(statement, alias); };
-    if (alias.text == "*") {
-      const Value module = may_fail ? import() : attempt(import);
-      if (!here.scope && !module.is_unknown()) here.module.bind_star(module);
-    } else if (!may_fail && !here.scope) {
-      here.module.bind_import(statement, alias);
-    } else {
-      write_name(bound_name(alias), may_fail ? import() : attempt(import));
-    }
-  }
 }
 
 }  // namespace tegula::python

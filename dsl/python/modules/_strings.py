@@ -19,6 +19,7 @@ class str_:
         return _reader.format(x)
 
     find = _reader.find
+    join = _reader.join
 
     def lower(self: Any) -> str:
         return _translate(self, _UPPER, _LOWER)
@@ -52,12 +53,6 @@ class str_:
 
     def strip(self: Any, letters: str = _SPACES) -> Any:
         return self.lstrip(letters).rstrip(letters)
-
-    def join(self: Any, parts: Any) -> Any:
-        text, between = "", ""
-        for part in parts:
-            text, between = text + between + part, self
-        return text
 
     def partition(self: Any, separator: str) -> Any:
         place = self.find(separator)

@@ -91,13 +91,13 @@ Code call_builtin(const std::string& name, const Given& given) {
 Code look_up(const Dict& table, const Code& key) {
   if (!key.type.is_host()) give_up("a dict needs a compile-time key, but gets {}", key.type);
   std::optional<Type> type;
-  for (const auto& [name, value] : table.entries) {
+  for (const auto& [name, value] : table.entries()) {
     type = join(type.value_or(literal(value).type), literal(value).type);
     if (!type || !type->is_host()) give_up("the porter knows only a dict of numbers, strings and dtypes");
   }
   if (!type) give_up("this dict is empty");
   Code found{*type, "throw tegula::Error(\"the dict has no such key\")", Level::conditional};
-  for (const auto& [name, value] : llvm::reverse(table.entries))
+  for (const auto& [name, value] : llvm::reverse(table.entries()))
     found = ternary(*type, port_comparison("==", key, literal(name)), exactly(literal(value), *type), found);
   return found;
 }

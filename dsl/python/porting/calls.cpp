@@ -23,6 +23,9 @@ Type parameter_type(const Type& given, const Usage& usage) {
   return type.is_tuple_of(Kind::integer) ? as_array(type) : type;
 }
 
+/// Stands for an argument in a closure's call. No string or comment has a control character.
+std::string hole(std::size_t number) { return sformat("\1{}", number); }
+
 }  // namespace
 
 Given Translator::arguments(const Node& call, bool has_message) {
@@ -162,7 +165,7 @@ Code Translator::call_helper(const Function& function, const Given& given) {
 
 Code Translator::call_closure(Closure& closure, const Codes& values) {
   Given given{{}, std::vector<std::string>(values.size())};
-  for (const Code& value : values) given.values.push_back({value.type, sformat("${}", given.values.size())});
+  for (const Code& value : values) given.values.push_back({value.type, hole(given.values.size())});
   const Code function{{.kind = Kind::function, .closure = std::make_shared<Closure>(Closure{closure.function})}, {}};
   const Code result = alone([&] { return call(function, given); });
   if (!closure.call.empty() && closure.call != result.text)
@@ -176,7 +179,7 @@ Code Translator::call_closure(Closure& closure, const Codes& values) {
 Code Translator::spell_closure(const Closure& closure) {
   if (closure.call.empty()) return literal(None());
   std::vector<std::string> holes;
-  while (holes.size() < closure.arity) holes.push_back(sformat("${}", holes.size()));
+  while (holes.size() < closure.arity) holes.push_back(hole(holes.size()));
   const std::string callee = closure.call.substr(0, closure.call.find('('));
   learned_.called.insert(callee);
   if (closure.call == sformat("{}({})", callee, joined(holes)) && unit_.fix_types(callee))

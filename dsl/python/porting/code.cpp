@@ -25,6 +25,7 @@ bool needs_parentheses(const Code& operand, Level around, bool is_right) {
 }
 
 std::string text_of(const Code& code, bool in_parentheses) {
+  charge(code.text.size() / bytes_a_step / 4);  // it is soon freed
   return in_parentheses ? "(" + code.text + ")" : code.text;
 }
 
@@ -103,7 +104,6 @@ Code literal(const Value& value) {
 std::string quoted(std::string_view text) {
   std::string spelled = "\"";
   for (const char& c : text) {
-    if (c == '\0') give_up("a C++ string ends at a NUL, so it cannot hold one");
     const bool may_be_trigraph = c == '?' && spelled.back() == '?';
     if (c == '\n') {
       spelled += &c == &text.back() ? "\\n" : "\\n\" \"";  // each line is a literal, so that the text can be folded
@@ -113,13 +113,17 @@ std::string quoted(std::string_view text) {
       spelled += llvm::isPrint(c) ? std::string{c} : sformat("\\{:03o}", static_cast<unsigned char>(c));
     }
   }
-  return spelled + '"';
+  // A plain literal would end at a NUL.
+  return text.find('\0') == std::string_view::npos ? spelled + '"'
+                                                   : sformat("std::string({}\", {})", spelled, text.size());
 }
 
 Code display(Codes items) {
   Type type = tuple_of({});
   for (const Code& item : items) type.items.push_back(item.type);
   Code code = braced(type, items, spell(type));
+  check_length(code.text.size());
+  charge(code.text.size());
   code.parts = std::move(items);
   return code;
 }

@@ -22,6 +22,7 @@ std::string spell_value(const Const& value) {
 }
 
 std::string spell_entry(std::string_view name, std::string_view value) {
+  if (name.find('\0') != std::string_view::npos) give_up("a parameter's name cannot hold a NUL");
   return sformat("{}_a = {}", quoted(name), value);
 }
 

@@ -156,6 +156,7 @@ Code choose(const Code& condition, const Code& then, const Code& otherwise) {
 
 Code distribute(const Codes& operands, const std::function<Code(const Codes&)>& apply) {
   const Step step;
+  for (const Code& operand : operands) charge(operand.text.size() / bytes_a_step + operand.parts.size());
   const auto either = llvm::find_if(operands, [](const Code& operand) { return operand.is(Kind::either); });
   if (either == operands.end()) return apply(operands);
   const auto with_side = [&](int side) {

@@ -13,6 +13,7 @@ const Translator::Declared* Translator::find_declared(const std::string& name) c
 
 std::string Translator::fresh(const std::string& stem, bool is_own) const {
   for (int number = 1;; ++number) {
+    charge(steps_a_node);
     const std::string name = spell_name(stem, number);
     const bool is_anothers = !(is_own && number == 1) && variables_.has_name(name);
     if (!is_anothers && !find_declared(name) && !unit_.is_variable(name) && !learned_.called.contains(name))

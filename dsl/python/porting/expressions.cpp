@@ -1,5 +1,6 @@
 #include <llvm/ADT/STLExtras.h>
-#include <llvm/ADT/StringRef.h>
+#include <llvm/ADT/ScopeExit.h>
+#include <llvm/ADT/StringExtras.h>
 
 #include <cctype>
 #include <cmath>
@@ -10,8 +11,6 @@
 
 namespace tegula::python::porting {
 namespace {
-
-const Node& root_of(const Node& node) { return node.kind == Syntax::attribute ? root_of(node[0]) : node; }
 
 /// It keeps its spelling wherever C++ reads that alike.
 Code number(const Node& node) {
@@ -38,6 +37,7 @@ Code shown(const Code& value) {
 Code Translator::expression(const Node& node) {
   const Step step(node);
   try {
+    charge(steps_a_node);
     return structure(node);
   } catch (const Error&) {
     // What does not depend on the arguments needs no port, only its value.
@@ -135,7 +135,7 @@ Code Translator::global(const Node& node) {
 Code Translator::evaluated(const Node& node) {
   Code value = literal(evaluate(node));
   const llvm::StringRef text = function_.source->text_of(node);
-  const bool fits_comment = !text.contains("*/") && !text.contains("/*") && !text.contains('\n');
+  const bool fits_comment = !text.contains("*/") && !text.contains("/*") && llvm::all_of(text, llvm::isPrint);
   const bool says_more = node.kind == Syntax::call && node[0].text != "float" && node[0].text != "int";
   if (value.type.is_number() && fits_comment && says_more) value.text += sformat(" /* {} */", std::string_view(text));
   return value;
@@ -150,7 +150,8 @@ Code Translator::logical(const Node& node, bool is_condition) {
         std::ranges::count(accesses_, Rule::Memory::written, [](auto access) { return access.second; }) > 0;
     Code right;
     const auto port_right = [&] { return right = operand(next, is_condition); };
-    if (result.is(Kind::boolean) && !nested(port_right).empty() && right.is(Kind::boolean)) {
+    const bool is_ported = result.is(Kind::boolean) && nested(port_right).empty();
+    if (result.is(Kind::boolean) && !is_ported && right.is(Kind::boolean)) {
       const Code holds = destination(node, right.type, "holds");
       emit(sformat("{} = {};", holds.text, result.text));
       emit_block(sformat("if ({}{})", node.text == "or" ? "!" : "", holds.text),
@@ -158,7 +159,7 @@ Code Translator::logical(const Node& node, bool is_condition) {
       result = holds;
       continue;
     }
-    result.is(Kind::tensor) ? port_right() : alone(port_right);
+    if (!is_ported) result.is(Kind::tensor) ? port_right() : alone(port_right);
     // A compile-time operand may leave out those before it, whose effects must stay.
     if (has_written && !right.is(Kind::tensor)) learned_.ordered.insert(statement_);
     result = port_logical(node.text, result, right);
@@ -185,27 +186,38 @@ Code Translator::conditional(const Node& node) {
   const Code test = condition(node[0]);
   if (const std::optional<bool> is_taken = test.as_flag()) return expression(node[*is_taken ? 1 : 2]);
   const bool is_traced = !test.is(Kind::boolean);
-  std::array<Code, 2> sides;
-  const auto port_side = [&](int side) { return nested([&] { sides[side] = expression(node[side + 1]); }, is_traced); };
-  const std::array statements = {port_side(0), port_side(1)};
-  if (!is_traced && statements[0].empty() && statements[1].empty()) return choose(test, sides[0], sides[1]);
+  const bool is_outermost = !std::exchange(is_in_conditional_, true);
+  const auto leave = llvm::make_scope_exit([&] {
+    is_in_conditional_ = !is_outermost;
+    if (is_outermost) conditional_types_.clear();
+  });
+  if (!conditional_types_.contains(&node)) {
+    std::array<Code, 2> sides;
+    const auto port_side = [&](int side) {
+      return nested([&] { sides[side] = expression(node[side + 1]); }, is_traced);
+    };
+    const std::array statements = {port_side(0), port_side(1)};
+    if (!is_traced && statements[0].empty() && statements[1].empty()) return choose(test, sides[0], sides[1]);
 
-  const bool is_assigned = statement_->kind == Syntax::assign && &(*statement_)[0] == &node && is_jit(function_);
-  const auto type_of_side = [&](int side) {
-    return is_traced || is_assigned ? materialized(sides[side].type) : sides[side].type;
-  };
-  const std::optional<Type> type = join(type_of_side(0), type_of_side(1));
-  if (!type || (is_traced && type->is_host()) || type->is(Kind::either))
-    give_up("this is {} on one side and {} on the other, which the porter cannot join", sides[0].type, sides[1].type);
-  const Code result = type->is(Kind::nothing) ? Code() : destination(node, *type, "chosen");
+    const bool is_assigned = statement_->kind == Syntax::assign && &(*statement_)[0] == &node && is_jit(function_);
+    const auto type_of_side = [&](int side) {
+      return is_traced || is_assigned ? materialized(sides[side].type) : sides[side].type;
+    };
+    const std::optional<Type> both = join(type_of_side(0), type_of_side(1));
+    if (!both || (is_traced && both->is_host()) || both->is(Kind::either))
+      give_up("this is {} on one side and {} on the other, which the porter cannot join", sides[0].type, sides[1].type);
+    conditional_types_[&node] = *both;
+  }
+  const Type type = conditional_types_.at(&node);
+  const Code result = type.is(Kind::nothing) ? Code() : destination(node, type, "chosen");
   const auto assign_side = [&](int side) {
     return nested(
         [&] {
           const Code value = expression(node[side + 1]);
-          if (type->is(Kind::nothing) && !value.text.empty())
+          if (type.is(Kind::nothing) && !value.text.empty())
             emit(value.text + ";");
           else if (value.text != result.text)
-            emit(sformat("{} = {};", result.text, convert(value, *type).text));
+            emit(sformat("{} = {};", result.text, convert(value, type).text));
         },
         is_traced);
   };

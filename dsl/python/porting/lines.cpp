@@ -3,6 +3,7 @@
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 
+#include "dsl/python/syntax/unicode.h"
 #include "dsl/support/format.h"
 
 namespace tegula::python::porting {
@@ -16,6 +17,12 @@ constexpr std::size_t step = 2, continuation = 4;
 constexpr std::size_t last_aligned_column = 48;
 
 bool is_letter(char c) { return llvm::isAlnum(c) || c == '_' || !llvm::isASCII(c); }
+
+/// Not a control character, nor one that turns the direction of text, of which compilers warn.
+bool is_shown(char32_t code) {
+  const bool turns = (code >= 0x202a && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
+  return code == '\t' || (code >= ' ' && code != 0x7f && !turns);
+}
 
 /// Where the string or the comment that starts here ends, or else the next place.
 std::size_t skip(StringRef code, std::size_t at) {
@@ -125,9 +132,12 @@ bool is_read_in(std::string_view code, std::string_view name) {
 }
 
 std::string comment_of(std::string_view text, std::string_view slashes) {
-  std::string plain(text);
-  std::ranges::replace_if(
-      plain, [](char c) { return llvm::isASCII(c) && !llvm::isPrint(c) && c != '\t'; }, ' ');
+  std::string plain;
+  while (!text.empty()) {
+    const Character next = first_character(text);
+    plain += next.size > 0 && is_shown(next.code) ? text.substr(0, next.size) : " ";
+    text.remove_prefix(std::max<std::size_t>(next.size, 1));
+  }
   const StringRef trimmed = StringRef(plain).rtrim();
   // A backslash at the end would take the next line into the comment, and so might its trigraph.
   const bool goes_on = trimmed.endswith("\\") || trimmed.endswith("?\?/");

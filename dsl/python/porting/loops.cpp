@@ -66,6 +66,7 @@ void Translator::loop(const Node& node) {
 void Translator::for_each(const Node& target, const Node& iterable, const Node& around,
                           const std::function<void()>& body) {
   const Step step(iterable);
+  charge((around.end - around.begin) / bytes_a_step);
   const Meaning callee = iterable.kind == Syntax::call ? resolve(function_, iterable[0]) : Meaning();
   const bool counts = callee.value.is<Class>() && (callee.name == "range" || callee.name == "static_range");
   const bool is_traced = around.kind == Syntax::for_ && is_traced_loop(function_, around);

@@ -222,7 +222,7 @@ Code Translator::repeat(const Code& tuple, const Code& count) {
     return call_of({Kind::shape}, "tl::Shape", {length, tuple.parts[0]});
   }
   Int times = *count.as_index();
-  charge(std::max<Int>(times, 0) * 1000);
+  check_length(std::clamp<Int>(times, 0, limits::length + 1) * tuple.text.size());
   Codes once = tuple.parts;
   for (Code& item : once) item = item.is_simple() ? item : named(item, "item");
   Codes all;

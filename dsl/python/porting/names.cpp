@@ -22,7 +22,7 @@ constexpr std::string_view others =
 
 std::string spell_name(const std::string& name, int number) {
   const std::string numbered = number == 1 ? name : sformat("{}{}{}", name, name.ends_with('_') ? "" : "_", number);
-  return is_reserved(numbered) ? numbered + "_" : numbered;
+  return numbered + (is_the_systems(numbered) ? "___" : is_reserved(numbered) ? "_" : "");
 }
 
 bool is_in_c_library(std::string_view name) {

@@ -10,7 +10,7 @@ namespace tegula::python::porting {
 namespace {
 
 /// What follows a branch is copied into each arm that reaches it, and so could double with each branch.
-constexpr int steps_a_copy = 20'000;
+constexpr int steps_a_copy = 10'000;
 
 bool leaves(const Node& statement) {
   if (statement.kind == Syntax::if_) return always_leaves(statement[1]) && always_leaves(statement[2]);
@@ -38,7 +38,7 @@ bool set_results(Node& block, const Node& result) {
   }
   bool has_value = false;
   for (Node& arm : std::span(last.children).subspan(1)) {
-    charge(steps_a_copy);
+    charge(steps_a_copy + (rest.empty() ? 0 : std::max(rest.back().end, rest[0].begin) - rest[0].begin));
     if (!always_leaves(arm)) arm.children.insert(arm.children.end(), rest.begin(), rest.end());
     has_value |= set_results(arm, result);
   }
@@ -49,7 +49,9 @@ bool set_results(Node& block, const Node& result) {
 
 bool always_leaves(const Node& block) { return std::ranges::any_of(block.children, leaves); }
 
-Node with_one_return(const Node& body, const std::string& result) {
+Node with_one_return(const Function& function, const Node& body, const std::string& result) {
+  const Frame among(Frame::Kind::host, *function.module, *function.source);
+  const Step step(*function.node);
   const std::uint32_t end = body.children.back().end;
   const Node name{Syntax::name, end, end, result};
   Node changed = body;

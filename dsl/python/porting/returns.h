@@ -9,7 +9,7 @@
 
 #include <string>
 
-#include "dsl/python/syntax/tree.h"
+#include "dsl/python/evaluator/objects.h"
 
 namespace tegula::python::porting {
 
@@ -17,6 +17,6 @@ namespace tegula::python::porting {
 bool always_leaves(const Node& block);
 
 /// The body, with no `return` but at its end. Those in loops stay.
-Node with_one_return(const Node& body, const std::string& result);
+Node with_one_return(const Function& function, const Node& body, const std::string& result);
 
 }  // namespace tegula::python::porting

@@ -33,10 +33,11 @@ Ported port_function(Unit& unit, const Function& function, const std::vector<Typ
   if (std::optional<Ported> ported = Translator(unit, function, plain, parameters, role).run()) return *ported;
 
   int number = 1;
-  while (Touches(plain).mentioned.contains(spell_name("result", number)) ||
+  const Touches touches(plain);
+  while (touches.mentioned.contains(spell_name("result", number)) ||
          std::ranges::count(function.parameters().children, spell_name("result", number), &Node::text) > 0)
     ++number;
-  const Node& changed = unit.bodies.emplace_back(with_one_return(plain, spell_name("result", number)));
+  const Node& changed = unit.bodies.emplace_back(with_one_return(function, plain, spell_name("result", number)));
   if (std::optional<Ported> ported = Translator(unit, function, changed, parameters, role).run()) return *ported;
   function.source->refuse(function.node->begin, function.node->end,
                           "this helper returns both from a loop and from a run-time branch. Assign a result instead");

@@ -172,6 +172,9 @@ class Translator {
   bool is_in_traced_loop_ = false;
   Rule::Memory memory_{}, latest_call_{};
   const Node* statement_ = nullptr;
+  /// A conditional's sides are ported once for their types and then in earnest. Those within it need not double again.
+  std::map<const Node*, Type> conditional_types_;
+  bool is_in_conditional_ = false;
   /// The statement's calls so far that reach memory.
   std::vector<std::pair<const Node*, Rule::Memory>> accesses_;
 };

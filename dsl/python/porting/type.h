@@ -45,7 +45,7 @@ enum class Kind : std::uint8_t {
 /// A function that is passed as a value. Its C++ is known only once a call of it has been ported.
 struct Closure {
   Value function;
-  /// That call, with $0, $1 and so on for its arguments.
+  /// That call, with numbered holes for its arguments.
   std::string call{};
   std::size_t arity = 0;
 };

@@ -1,15 +1,13 @@
 #include "dsl/python/porting/unit.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/SaveAndRestore.h>
 
 #include "dsl/python/evaluator/touches.h"
 #include "dsl/python/porting/translator.h"
 
 namespace tegula::python::porting {
 namespace {
-
-/// A helper that calls itself with ever new types must end somewhere.
-constexpr std::ptrdiff_t most_open_ports = 40;
 
 bool is_number_or_tensor(std::string_view type) {
   return is_among(type, {"Tensor", "int", "std::int64_t", "double", "bool", "tl::Const", "auto"});
@@ -36,11 +34,8 @@ bool merge(Ported& into, const Ported& other) {
 
 /// The last statement of the module's own that assigns to the name.
 const Node* assignment_of(const Module& module, std::string_view name) {
-  for (const Node& statement : llvm::reverse(module.tree().children)) {
-    if (!Touches(statement).bound.contains(name)) continue;
-    return statement.kind == Syntax::assign || statement.kind == Syntax::annotated ? &statement : nullptr;
-  }
-  return nullptr;
+  const Node* last = module.last_binding(name);
+  return last && (last->kind == Syntax::assign || last->kind == Syntax::annotated) ? last : nullptr;
 }
 
 }  // namespace
@@ -72,11 +67,17 @@ void Unit::reserve_kernel(const Function& kernel) {
 }
 
 void Unit::add_kernel(const Function& kernel, Lines lines, std::set<std::string> locals) {
-  entries_.push_back({.name = spell_name(kernel.name),
-                      .lines = std::move(lines),
-                      .function = &kernel,
-                      .locals = std::move(locals),
-                      .is_root = true});
+  add({.name = spell_name(kernel.name),
+       .lines = std::move(lines),
+       .function = &kernel,
+       .locals = std::move(locals),
+       .is_root = true});
+}
+
+void Unit::add(Entry entry) {
+  Entry& added = entries_.emplace_back(std::move(entry));
+  by_name_[added.name] = &added;
+  by_function_[added.function].push_back(&added);
 }
 
 std::string Unit::claim(const std::string& stem, bool avoids_locals) {
@@ -104,23 +105,26 @@ Code Unit::constant(const Function& user, const std::string& name, const Code& v
         append(lines, comments_of(source.text_of(*given)));
     }
     lines.push_back(line);
-    entries_.push_back({.name = known->second, .lines = std::move(lines), .is_constant = true});
+    add({.name = known->second, .lines = std::move(lines), .is_constant = true});
   }
   return {value.type, known->second, Level::primary, value.known};
 }
 
 Helper Unit::helper(const Function& function, const std::vector<Type>& parameters) {
-  auto instance = llvm::find_if(
-      instances_, [&](const Instance& each) { return each.function == &function && each.parameters == parameters; });
-  if (instance != instances_.end()) {
+  if (open_ports_ == 0) forget_faults();
+  std::list<Instance>& instances = instances_[&function];
+  auto instance = std::ranges::find(instances, parameters, &Instance::parameters);
+  if (instance != instances.end()) {
+    if (instance->fault) std::rethrow_exception(instance->fault);
     if (instance->helper.name.empty()) instance->helper.name = claim(function.name, false);
     return instance->helper;
   }
-  if (std::ranges::count(instances_, false, &Instance::is_done) == most_open_ports)
-    give_up("the calls of helpers are nested too deeply here");
+  if (open_ports_ == limits::open_ports)
+    give_up("the calls of helpers nest more than {} deep here", limits::open_ports);
+  const llvm::SaveAndRestore<int> open(open_ports_, open_ports_ + 1);
   // One that calls itself is taken to give a Tensor, or in host code a Const.
   const Type assumed{is_jit(function) ? Kind::tensor : Kind::constant};
-  instance = instances_.insert(instance, {&function, parameters, {{}, assumed, Rule::Memory::written}});
+  instance = instances.insert(instance, {parameters, {{}, assumed, Rule::Memory::written}});
   try {
     Ported ported = port_function(*this, function, parameters, Role::helper);
     if (!instance->helper.name.empty() && !ported.result.is(Kind::nothing) && join(assumed, ported.result) != assumed)
@@ -130,11 +134,16 @@ Helper Unit::helper(const Function& function, const std::vector<Type>& parameter
     const std::string name = place(function, std::move(ported), instance->helper.name);
     (instance->helper = helper).name = name;
   } catch (const Error&) {
-    instances_.erase(instance);
+    instance->fault = std::current_exception();
+    faulty_.push_back(&function);
     throw;
   }
-  instance->is_done = true;
   return instance->helper;
+}
+
+void Unit::forget_faults() {
+  for (const Function* function : std::exchange(faulty_, {}))
+    std::erase_if(instances_[function], [](const Instance& each) { return each.fault != nullptr; });
 }
 
 /// Gives the name of the function that now stands for the port.
@@ -142,35 +151,34 @@ std::string Unit::place(const Function& function, Ported ported, const std::stri
   // Unless it takes a Tensor, a call might go to the C library instead.
   const bool is_ambiguous = is_in_c_library(function.name);
   ported.needs_its_types |= is_ambiguous;
-  for (Entry& other : entries_) {
-    const bool is_candidate = name.empty() && other.function == &function && other.ported;
-    if (is_candidate && merge(*other.ported, ported)) return other.name;
+  for (Entry* other : by_function_[&function]) {
+    if (name.empty() && other->ported && merge(*other->ported, ported)) return other->name;
   }
   std::string stem = function.node->kind == Syntax::lambda ? "function" : function.name;
   if (is_ambiguous && std::ranges::count(ported.parameters, "Tensor", &Ported::Parameter::type) == 0) stem += '_';
-  const bool is_first = std::ranges::count(entries_, &function, &Entry::function) == 0;
-  entries_.push_back(
-      {name.empty() ? claim(stem, false) : name, heading(function), &function, ported.locals, std::move(ported)});
+  const bool is_first = by_function_[&function].empty();
+  add({name.empty() ? claim(stem, false) : name, heading(function), &function, ported.locals, std::move(ported)});
   if (!is_first)
     entries_.back().lines = {{.comment = sformat("/// `{}` for arguments of other types.", function.name)}};
   return entries_.back().name;
 }
 
 bool Unit::keep(const Function& function) {
-  const auto found = std::ranges::find(entries_, &function, &Entry::function);
-  return found != entries_.end() && (found->is_root = true);
+  const std::vector<Entry*>& ports = by_function_[&function];
+  return !ports.empty() && (ports[0]->is_root = true);
 }
 
 bool Unit::fix_types(const std::string& helper) {
-  const auto found = std::ranges::find(entries_, helper, &Entry::name);
-  if (found == entries_.end() || !found->ported) return false;
-  found->ported->needs_its_types = true;
-  return std::ranges::count(found->ported->parameters, "auto", &Ported::Parameter::type) == 0;
+  const auto found = by_name_.find(helper);
+  if (found == by_name_.end() || !found->second->ported) return false;
+  Ported& ported = *found->second->ported;
+  ported.needs_its_types = true;
+  return std::ranges::count(ported.parameters, "auto", &Ported::Parameter::type) == 0;
 }
 
 std::string Unit::add_function(const std::string& stem, const std::function<Lines(const std::string&)>& write) {
   const std::string name = claim(stem, false);
-  entries_.push_back({name, write(name)});
+  add({name, write(name)});
   return name;
 }
 
@@ -197,8 +205,6 @@ Lines Unit::heading(const Function& function) {
 }
 
 Lines Unit::lines(const Source& main) const {
-  std::map<std::string_view, const Entry*> by_name;
-  for (const Entry& each : entries_) by_name[each.name] = &each;
   std::set<const Entry*> called;
   const auto text_of = [&](const Entry& each) {
     Lines lines = each.lines;
@@ -214,8 +220,9 @@ Lines Unit::lines(const Source& main) const {
     if (!seen.insert(each).second) return;
     for (const Line& line : text_of(*each)) {
       for (const std::string_view name : names_in(line.code)) {
-        const auto used = by_name.find(name);
-        if (used == by_name.end() || used->second == each || (used->second->is_root && !used->second->ported)) continue;
+        const auto used = by_name_.find(name);
+        if (used == by_name_.end() || used->second == each || (used->second->is_root && !used->second->ported))
+          continue;
         if (each->locals.contains(used->second->name)) continue;
         called.insert(used->second);
         visit(used->second);

@@ -4,6 +4,7 @@
 // of types that it gets. Ports that come out alike become one function, with `auto` where the types differ.
 #pragma once
 
+#include <exception>
 #include <list>
 
 #include "dsl/python/porting/code.h"
@@ -91,19 +92,24 @@ class Unit {
   };
 
   struct Instance {
-    const Function* function;
     std::vector<Type> parameters;
     /// Its name is empty while it is being ported, unless it calls itself.
     Helper helper;
-    bool is_done = false;
+    /// Each caller tries again as it learns more, so this is kept until the outermost has given up.
+    std::exception_ptr fault{};
   };
 
   std::string claim(const std::string& stem, bool avoids_locals);
-
+  void add(Entry entry);
+  void forget_faults();
   std::string place(const Function& function, Ported ported, const std::string& name);
 
   std::list<Entry> entries_;
-  std::list<Instance> instances_;
+  std::map<std::string_view, Entry*> by_name_;
+  std::map<const Function*, std::vector<Entry*>> by_function_;
+  std::map<const Function*, std::list<Instance>> instances_;
+  std::vector<const Function*> faulty_;
+  int open_ports_ = 0;
   std::vector<std::string> notes_;
   std::set<std::string> taken_, variables_, locals_;
   std::map<std::pair<std::string, std::string>, std::string> constants_;

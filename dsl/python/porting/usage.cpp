@@ -1,6 +1,7 @@
 #include "dsl/python/porting/usage.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/ScopeExit.h>
 
 #include "dsl/python/evaluator/syntax_walk.h"
 #include "dsl/python/evaluator/touches.h"
@@ -37,6 +38,7 @@ class UsageFinder::Walk {
       : finder_(finder), function_(function), variables_(function, function.node->children.back()) {}
 
   Usages run() {
+    const Frame among(Frame::Kind::host, *function_.module, *function_.source);
     const auto walk = [&] { visit(function_.node->children.back(), Use::other); };
     for (auto before = uses_; walk(), before != uses_;) before = uses_;
     // A use that looked like any other at first may have turned out to be more.
@@ -144,7 +146,8 @@ class UsageFinder::Walk {
     for (const auto& [parameter, places] : binding) {
       for (const std::size_t place : places) {
         if (is_users) {
-          pass_on(*arguments[place], Usages(finder_.of(*callee.function))[parameter]);
+          const Usages& usages = finder_.of(*callee.function);
+          pass_on(*arguments[place], usages.contains(parameter) ? usages.at(parameter) : Usage());
         } else {
           visit_argument(*arguments[place], callee.name, rule->find(parameter), use);
         }
@@ -176,7 +179,7 @@ class UsageFinder::Walk {
   }
 
   void visit(const Node& node, Use use) {
-    const Step step;
+    const Step step(node);
     switch (node.kind) {
       case Syntax::name: return variables_.find(node) ? uses_[variables_.find(node)].note(use, is_sure_) : void();
       case Syntax::assign: return visit_assignment(node[1], node[0]);
@@ -184,7 +187,7 @@ class UsageFinder::Walk {
       case Syntax::augmented:
         if (const Variable* old = variables_.find(node))
           uses_[old].note(is_index(node[0]) ? Use::integer : Use::other, is_sure_);
-        return visit_binary(node, Node(), node[1], is_index(node[0]) ? Use::integer : Use::other);
+        return visit_binary(node, nothing_, node[1], is_index(node[0]) ? Use::integer : Use::other);
       case Syntax::binary: return visit_binary(node, node[0], node[1], use);
       case Syntax::unary:
         return visit(node[0], node.text == "not" ? Use::truth : is_whole(use) ? Use::integer : Use::other);
@@ -223,13 +226,18 @@ class UsageFinder::Walk {
   UsageFinder& finder_;
   const Function& function_;
   Variables variables_;
+  /// Errors keep the places of nodes by their addresses, so this must last.
+  static inline const Node nothing_{};
   std::map<const Variable*, Usage> uses_, settled_;
   bool is_sure_ = true;
 };
 
 const Usages& UsageFinder::of(const Function& function) {
   const auto [entry, is_new] = found_.try_emplace(function.node);
-  if (is_new) entry->second = Walk(*this, function).run();
+  if (!is_new) return entry->second;
+  auto undo = llvm::make_scope_exit([&, &entry = entry] { found_.erase(entry); });
+  entry->second = Walk(*this, function).run();
+  undo.release();
   return entry->second;
 }
 

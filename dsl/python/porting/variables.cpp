@@ -2,6 +2,7 @@
 
 #include <llvm/ADT/EquivalenceClasses.h>
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/SaveAndRestore.h>
 
 #include "dsl/python/evaluator/touches.h"
 #include "dsl/python/porting/returns.h"
@@ -23,12 +24,42 @@ class Variables::Finder {
   /// The statements that hold something, from the outermost in, each with its block. A loop's counter has no statement.
   using Path = std::vector<std::pair<const Node*, const Node*>>;
   /// For each name, the assignments that may hold. Each comes with the loop that it has gone round, if any.
-  using Reaching = std::map<std::string, std::set<std::pair<const Node*, const Node*>>>;
+  using Reaching = std::map<std::string_view, std::set<std::pair<const Node*, const Node*>>>;
+  /// The names that a loop binds, and what reaches its `break` and `continue` statements.
+  struct Exits {
+    Touches::NameSet bound;
+    Reaching reaching;
+  };
 
-  static void merge(Reaching& into, const Reaching& more, const Node* round = nullptr) {
+  /// Assignments that are known to make one variable count as one, or a name's would pile up.
+  void merge(Reaching& into, const Reaching& more, const Node* round = nullptr) {
     for (const auto& [name, definitions] : more) {
-      for (const auto& [definition, loop] : definitions) into[name].emplace(definition, round ? round : loop);
+      auto& all = into[name];
+      for (const auto& [definition, loop] : definitions) all.emplace(definition, round ? round : loop);
+      charge(steps_a_node + all.size());
+      std::set<std::tuple<const Node*, const Node*, Syntax>> seen;
+      std::erase_if(all, [&](const auto& each) {
+        return !seen.emplace(webs_.getLeaderValue(each.first), each.second, each.first->kind).second;
+      });
     }
+  }
+
+  /// What reaches here of these names. A statement changes only those that it binds.
+  Reaching part(const Touches::NameSet& names) const {
+    charge(steps_a_node * names.size());
+    Reaching some;
+    for (const std::string_view name : names) {
+      if (const auto found = reaching_.find(name); found != reaching_.end()) some.insert(*found);
+    }
+    return some;
+  }
+
+  /// Gives what reached before.
+  Reaching replace(const Touches::NameSet& names, const Reaching& with) {
+    Reaching old = part(names);
+    for (const auto& [name, definitions] : old) reaching_.erase(name);
+    reaching_.insert(with.begin(), with.end());
+    return old;
   }
 
   static Reaching changed(Reaching after, const Reaching& before) {
@@ -68,41 +99,51 @@ class Variables::Finder {
 
   void visit_if(const Node& node) {
     visit(node[0]);
-    Reaching other = reaching_;
+    const Touches::NameSet bound = Touches(node).bound;
+    const Reaching before = part(bound);
     visit(node[1]);
-    std::swap(reaching_, other);
+    const Reaching then = replace(bound, before);
     visit(node[2]);
-    if (always_leaves(node[2])) reaching_.clear();
-    if (!always_leaves(node[1]) || always_leaves(node[2])) merge(reaching_, other);
+    if (always_leaves(node[2])) replace(bound, then);
+    if (!always_leaves(node[1]) && !always_leaves(node[2])) merge(reaching_, then);
   }
 
+  /// The first round finds what reaches the second. Within another loop's first round, that is all that is needed.
   void visit_loop(const Node& loop) {
     const bool is_for = loop.kind == Syntax::for_;
     const bool is_traced = is_traced_loop(function_, loop);
     const Node& body = loop[is_for ? 2 : 1];
     if (is_for) visit(loop[1]);
     loop_paths_[&loop] = path_;
-    const Reaching outside = reaching_;
-    const Reaching around = std::exchange(leaving_, {});
-    for (int round = 0; round < 2; ++round) {
+    const Touches::NameSet bound = Touches(loop).bound;
+    const Reaching outside = part(bound);
+    const llvm::SaveAndRestore<Exits> around(exits_, {bound, {}});
+    const auto go_round = [&](bool is_first) {
+      const llvm::SaveAndRestore<bool> first(is_first_round_, is_first);
       path_.emplace_back(&body, nullptr);
       if (is_for) define(loop[0]);
       path_.pop_back();
       if (!is_for) visit(loop[0]);
       visit(body);
-      merge(reaching_, leaving_);
+      merge(reaching_, exits_.reaching);
       // What is first set in a run-time loop lasts for one iteration.
-      if (is_traced) std::erase_if(reaching_, [&](const auto& entry) { return !outside.contains(entry.first); });
-      if (round == 0) merge(reaching_, changed(std::exchange(reaching_, outside), outside), &loop);
+      for (const std::string_view name : bound) {
+        if (is_traced && !outside.contains(name)) reaching_.erase(name);
+      }
+    };
+    go_round(true);
+    if (!is_first_round_) {
+      merge(reaching_, changed(replace(bound, outside), outside), &loop);
+      go_round(false);
     }
-    leaving_ = around;
     merge(reaching_, outside);
-    if (!is_traced || !is_for) return;
-    for (const std::string_view counter : Touches::of_target(loop[0])) reaching_.erase(std::string(counter));
+    if (is_traced && is_for) replace(Touches::of_target(loop[0]), {});
   }
 
   void visit_comprehension(const Node& node) {
-    const Reaching outside = reaching_;
+    Touches::NameSet bound;
+    for (const Node& clause : llvm::drop_begin(node.children)) bound.merge(Touches::of_target(clause[0]));
+    const Reaching outside = part(bound);
     for (const Node& clause : llvm::drop_begin(node.children)) {
       visit(clause[1]);
       path_.emplace_back(&clause, nullptr);
@@ -111,11 +152,12 @@ class Variables::Finder {
     }
     visit(node[0]);
     path_.resize(path_.size() + 1 - node.children.size());
-    reaching_ = outside;
+    replace(bound, outside);
   }
 
   void visit(const Node& node) {
-    const Step step;
+    const Step step(node);
+    charge(path_.size());
     switch (node.kind) {
       case Syntax::name: return use(node, node);
       case Syntax::if_: return visit_if(node);
@@ -123,7 +165,7 @@ class Variables::Finder {
       case Syntax::while_: return visit_loop(node);
       case Syntax::comprehension: return visit_comprehension(node);
       case Syntax::break_:
-      case Syntax::continue_: return merge(leaving_, reaching_);
+      case Syntax::continue_: return merge(exits_.reaching, part(exits_.bound));
       case Syntax::assign:
         visit(node[0]);
         for (const Node& target : llvm::drop_begin(node.children)) define(target);
@@ -156,6 +198,7 @@ class Variables::Finder {
     const Node& statement = *(variable.statement = home.back().second);
     variable.starts_there =
         statement.kind == Syntax::assign || statement.kind == Syntax::annotated || statement.kind == Syntax::augmented;
+    if (!variable.starts_there) found_.hoisted_[&statement].push_back(&variable);
   }
 
   /// Leaves the earliest statement in the innermost block that holds both places.
@@ -170,8 +213,9 @@ class Variables::Finder {
   const Function& function_;
   Path path_;
   Reaching reaching_;
-  /// At the `break` and `continue` statements of the innermost loop.
-  Reaching leaving_;
+  /// Of the innermost loop.
+  Exits exits_;
+  bool is_first_round_ = false;
   std::map<const Node*, Path> loop_paths_;
   /// Of each assignment: its own place, and those of its uses.
   std::map<const Node*, std::set<Path>> places_;
@@ -180,7 +224,10 @@ class Variables::Finder {
   llvm::EquivalenceClasses<const Node*> webs_;
 };
 
-Variables::Variables(const Function& function, const Node& body) { Finder(*this, function, body); }
+Variables::Variables(const Function& function, const Node& body) {
+  const Frame among(Frame::Kind::host, *function.module, *function.source);
+  Finder(*this, function, body);
+}
 
 const Variable* Variables::find(const Node& name) const {
   const auto found = by_node_.find(&name);
@@ -188,11 +235,8 @@ const Variable* Variables::find(const Node& name) const {
 }
 
 std::vector<const Variable*> Variables::hoisted_to(const Node& statement) const {
-  std::vector<const Variable*> hoisted;
-  for (const Variable& variable : all_) {
-    if (variable.statement == &statement && !variable.starts_there) hoisted.push_back(&variable);
-  }
-  return hoisted;
+  const auto found = hoisted_.find(&statement);
+  return found == hoisted_.end() ? std::vector<const Variable*>() : found->second;
 }
 
 bool Variables::uses_any(const Node& expression) const {

@@ -17,6 +17,9 @@
 
 namespace tegula::python::porting {
 
+/// What porting one node counts for, against the limit on steps.
+inline constexpr int steps_a_node = 12;
+
 struct Variable {
   std::string name;
   /// The `name` nodes that assign to it, and first of all its parameter if it has one.
@@ -47,6 +50,7 @@ class Variables {
 
   std::deque<Variable> all_;
   std::map<const Node*, const Variable*> by_node_;
+  std::map<const Node*, std::vector<const Variable*>> hoisted_;
   std::set<const Node*> parameter_uses_;
   std::set<std::string> names_;
 };

@@ -8,12 +8,10 @@
 #include "dsl/python/syntax/literals.h"
 #include "dsl/python/syntax/unicode.h"
 #include "dsl/support/format.h"
+#include "dsl/support/limits.h"
 
 namespace tegula::python {
 namespace {
-
-// Python's own limits.
-constexpr std::size_t most_brackets = 200, most_indents = 100;
 
 bool is_keyword(std::string_view word) {
   static constexpr std::string_view keywords[] = {
@@ -56,6 +54,7 @@ class Lexer {
   [[noreturn]] void refuse(std::uint32_t at, std::string_view message) const { source_.refuse(at, at + 1, message); }
 
   void add(Token::Kind kind, std::uint32_t begin) {
+    if (tokens_.size() == limits::tokens) refuse(begin, sformat("the file has more than {} tokens", limits::tokens));
     tokens_.push_back({kind, begin, text_.substr(begin, at_ - begin)});
   }
   void take(Token::Kind kind, std::size_t size) { add(kind, std::exchange(at_, at_ + size)); }
@@ -87,7 +86,8 @@ class Lexer {
   void indent_to(Indent indent) {
     bool consistent = indent.characters > indents_.back().characters;
     if (indent.columns > indents_.back().columns) {
-      if (indents_.size() == most_indents) refuse(at_, sformat("blocks nest {} deep, which is too deep", most_indents));
+      if (indents_.size() == limits::indents)
+        refuse(at_, sformat("blocks nest {} deep, which is too deep", limits::indents));
       indents_.push_back(indent);
       take(Token::indent, 0);
     } else {
@@ -148,7 +148,8 @@ class Lexer {
     if (size == 0) refuse(at_, sformat("invalid character U+{:04X}", unsigned{first_character(rest()).code}));
     take(Token::symbol, size);
     if (tokens_.back().opens()) {
-      if (brackets_.size() == most_brackets) refuse(begin, sformat("brackets nest more than {} deep", most_brackets));
+      if (brackets_.size() == limits::brackets)
+        refuse(begin, sformat("brackets nest more than {} deep", limits::brackets));
       brackets_.push_back(begin);
     } else if (tokens_.back().closes()) {
       if (brackets_.empty()) refuse(begin, sformat("unmatched '{}'", text_[begin]));

@@ -2,12 +2,10 @@
 
 #include "dsl/python/syntax/grammar.h"
 #include "dsl/support/format.h"
+#include "dsl/support/limits.h"
 
 namespace tegula::python {
 namespace {
-
-/// A level of brackets takes two, or more with operators between.
-constexpr int most_descents = 1000;
 
 std::string describe(const Token& token) {
   switch (token.kind) {
@@ -71,7 +69,8 @@ void Parser::refuse(const Node& node, std::string_view message) const { source_.
 Node Parser::make(Syntax kind, std::uint32_t begin, Nodes children, std::string_view text) const {
   Node node{kind, begin, std::max(begin, end_), std::string(text), std::move(children)};
   for (const Node& child : node.children) node.height = std::max(node.height, child.height + 1);
-  if (node.height > most_levels) refuse(node, sformat("this chain is more than {} levels deep", most_levels));
+  if (node.height > limits::tree_levels)
+    refuse(node, sformat("this chain is more than {} levels deep", limits::tree_levels));
   return node;
 }
 
@@ -97,8 +96,8 @@ Node Parser::item_or_tuple(Rule item) {
 }
 
 Parser::Descent::Descent(Parser& parser) : depth_(parser.depth_) {
-  if (depth_ == most_descents) {
-    parser.refuse(parser.peek(), sformat("this expression nests more than {} levels deep", most_descents));
+  if (depth_ == limits::descents) {
+    parser.refuse(parser.peek(), sformat("this expression nests more than {} levels deep", limits::descents));
   }
   ++depth_;
 }

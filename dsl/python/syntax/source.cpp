@@ -4,11 +4,11 @@
 
 #include "dsl/python/syntax/unicode.h"
 #include "dsl/support/format.h"
+#include "dsl/support/limits.h"
 
 namespace tegula::python {
 namespace {
 
-constexpr std::size_t most_bytes = std::size_t{1} << 28;
 constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
 
 std::string with_plain_newlines(std::string_view bytes) {
@@ -24,7 +24,8 @@ std::string with_plain_newlines(std::string_view bytes) {
 }
 
 std::string decode(const std::string& path, std::string_view bytes) {
-  if (bytes.size() > most_bytes) fail("{}: {} bytes are too many for a Python file", path, bytes.size());
+  if (bytes.size() > limits::source_bytes)
+    fail("{}: a Python file may have at most {} MiB", path, limits::source_bytes >> 20);
   if (bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff")) {
     fail("{}:1: the file is in UTF-16, which Python does not read; save it as UTF-8", path);
   }
@@ -62,8 +63,10 @@ int Source::line_of(std::uint32_t offset) const {
 }
 
 detail::Site Source::site(std::uint32_t begin, std::uint32_t end) const {
-  const std::size_t start = line_starts_[line_of(begin) - 1];
-  const std::string_view line = text().substr(start, text_.find('\n', start) - start);
+  const std::size_t number = line_of(begin);
+  const std::size_t start = line_starts_[number - 1];
+  const std::size_t next = number < line_starts_.size() ? line_starts_[number] : text_.size();
+  const std::string_view line = text().substr(start, next - 1 - start);
   return {line, line.substr(std::min(begin - start, line.size()), std::max(begin, end) - begin), {}};
 }
 

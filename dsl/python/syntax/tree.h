@@ -89,9 +89,6 @@ enum class Syntax : std::uint8_t {
   double_starred_parameter,
 };
 
-/// No tree is higher, so a walk with small frames may recurse. An `elif` takes two levels, and an operator one.
-inline constexpr int most_levels = 4000;
-
 struct Node {
   Syntax kind = Syntax::absent;
   /// Its bytes in Source::text.

@@ -23,6 +23,7 @@ struct Path {
 };
 
 ir::Value open_region() {
+  const Call call(builder().location);  // which checks the limits
   builder().open();
   return static_cast<ir::Value>(builder().function().types.size());
 }
@@ -137,6 +138,7 @@ Path close_block(Flow flow, std::size_t early_returns_before, Names locals) {
 Path trace_arm(const Node& block, const Names& locals) {
   Frame& here = frame();
   const std::size_t early_returns = here.early_returns.size();
+  charge(locals.size());
   here.scope->names = locals;
   const ir::Value first_value = open_region();
   ++here.open_branches;

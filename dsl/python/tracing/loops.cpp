@@ -8,6 +8,7 @@ namespace {
 
 /// Whether they have the same constants, and run-time values of the same types in the same places.
 bool is_alike(const Value& a, const Value& b) {
+  const Step step;
   if (a.is<RunTime>() && b.is<RunTime>()) return type_of(to_ir(a)) == type_of(to_ir(b));
   if (a.is_unknown() || b.is_unknown()) return false;
   if (!a.is<Sequence>() || !b.is<Sequence>()) return equal(a, b);
@@ -18,6 +19,7 @@ class Carried {
  public:
   explicit Carried(const Node& loop) : touches_(loop), locals_(frame().scope->names), outside_(locals_) {
     check_has_no_else(loop);
+    charge(locals_.size());
     const Touches::NameSet own = loop.kind == Syntax::for_ ? Touches::of_target(loop[0]) : Touches::NameSet();
     for (const auto& [name, value] : locals_) {
       if (!touches_.bound.contains(name) || own.contains(name) || value.is_unknown()) continue;

@@ -49,6 +49,7 @@ Tensor to_condition(const Value& value) {
 }
 
 Value map_run_time(const Value& value, const std::function<Value(const Value&)>& replace) {
+  const Step step;
   const auto* tuple = value.as<Sequence>();
   if (!tuple || !holds_run_time(value)) return value.is<RunTime>() ? replace(value) : value;
   Values items;

@@ -1,5 +1,6 @@
 file(GLOB syntax_sources CONFIGURE_DEPENDS syntax*.cpp)
 tegula_add_test(syntax ${syntax_sources})
+tegula_add_test(limits limits_test.cpp)
 
 file(GLOB reader_sources CONFIGURE_DEPENDS reader*.cpp)
 if(reader_sources)

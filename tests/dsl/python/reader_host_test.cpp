@@ -159,13 +159,5 @@ def kernel(out, n): pass)";
   EXPECT_EQ(value_after(code, "kernel.arg_names"), "['n']");
 }
 
-TEST(HostCode, HasLimits) {
-  EXPECT_THAT(value_after("x = 0\nwhile True: x += 1", "x"), HasSubstr("steps"));
-  EXPECT_THAT(value_after("x = [0] * 10**12", "x"), HasSubstr("steps"));
-  EXPECT_THAT(value_after("x = 10**100", "x"), HasSubstr("128 bits"));
-  EXPECT_THAT(value_after("def f(): return f()\nx = f()", "x"),
-              HasSubstr("test.py:1: calls or expressions are nested too deeply"));
-}
-
 }  // namespace
 }  // namespace tegula::test

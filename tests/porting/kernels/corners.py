@@ -188,6 +188,29 @@ def keywords(out, do, this: tl.constexpr, keywords, wide: tl.float64):
 
 
 @triton.jit
+def macros(out, __LINE__, __LINE___, _Pragma, _STDIO_H, EROFS, EROFS_, sched_priority, STD, NV_IS_HOST, größe):
+    __int128, main, htobe16 = __LINE__ - __LINE___, _Pragma * _STDIO_H, EROFS * EROFS_
+    tl.store(out, __int128 + main + htobe16 + sched_priority + STD + NV_IS_HOST + größe)
+
+
+@triton.jit
+def priced(a, b, PRICE: tl.constexpr = "$0"):
+    return a + b * (PRICE == "$0")
+
+
+@triton.jit
+def twice(f, x):
+    return f(x, x)
+
+
+@triton.jit
+def texts(out, n, TEXT: tl.constexpr):
+    "A NUL \0, a return \r, a turn \u202e and half a pair \ud800"
+    tl.device_assert(n > 0, 'R"( %s %n {} */ \0 )"\n#line 1\\')
+    tl.store(out, twice(priced, n) + 100 * (TEXT == "a\0b"))
+
+
+@triton.jit
 def trillions(v, count):
     return v + count * 1000000 * 1000000 + (count << 40)
 
