@@ -1,10 +1,8 @@
 // Decides which layout each operation runs in.
 //
-// Values that are computed from scalars, aranges, broadcasts and tiles alone are *free*: they have no layout, and are
-// computed anew in whichever one a user wants. The rest fall into groups that must share a layout to avoid conversions.
-// A group with a dot takes the layout of its sums. Then the largest group goes first, and takes the layout that costs
-// its memory operations and its pairings least. Each hands its layout on, through permutes, joins, reductions,
-// broadcasts and a dot's left operand, to the groups that have none yet.
+// Of the groups that layout_groups.h finds, one with a dot takes the layout of its sums. Then the largest group goes
+// first, and takes the layout that costs its memory operations and its pairings least. Each hands its layout on,
+// through permutes, joins, reductions, broadcasts and a dot's left operand, to the groups that have none yet.
 #pragma once
 
 #include <optional>
@@ -22,6 +20,7 @@ struct LayoutChoice {
     int width = 1;
   };
 
+  /// By value: whether it has no layout, and is computed anew in each that is wanted.
   std::vector<bool> is_free;
   /// By value: the layout of its group, or of the dot whose result a loop carries in it.
   Layouts values;
