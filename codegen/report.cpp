@@ -7,6 +7,7 @@
 
 #include "codegen/analysis/origins.h"
 #include "codegen/cuda/names.h"
+#include "codegen/layout/coalescing.h"
 #include "codegen/layout/shared_buffer.h"
 #include "codegen/layout/tile.h"
 #include "codegen/lowering/collectives.h"

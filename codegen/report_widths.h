@@ -12,11 +12,6 @@
 
 namespace tegula::codegen {
 
-/// Whether it is a load, a store, an atomic, or a load that became a copy.
-inline bool is_access(const ir::Op& op) {
-  return op.category() == ir::Category::memory || op.opcode == ir::Opcode::copy_tile;
-}
-
 class WidthLimits {
  public:
   /// The function is over blocks and has its layouts. `known` is what it was specialised on.

@@ -33,8 +33,7 @@ class Chooser {
   LayoutChoice choose() {
     const Contiguity contiguity = find_contiguity(function_);
     walk(function_.body, [&](const Op& op) {
-      if (op.category() == Category::memory || op.opcode == Opcode::copy_tile)
-        coalescing_.try_emplace(&op, function_, op, contiguity);
+      if (is_access(op)) coalescing_.try_emplace(&op, function_, op, contiguity);
     });
     weigh(function_.body, 1);
 

@@ -5,7 +5,12 @@
 
 namespace tegula::codegen {
 
-/// How the addresses of a load, a store or an atomic lie, and so what each layout costs it.
+/// Whether it is a load, a store, an atomic, or a load that became a copy.
+inline bool is_access(const ir::Op& op) {
+  return op.category() == ir::Category::memory || op.opcode == ir::Opcode::copy_tile;
+}
+
+/// How the addresses of an access lie, and so what each layout costs it.
 class Coalescing {
  public:
   Coalescing(const ir::Function& function, const ir::Op& op, const Contiguity& contiguity);

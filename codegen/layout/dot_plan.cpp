@@ -47,6 +47,17 @@ void lay_out_fragments(DotPlan& plan, Axis& m, Axis& n, Axis& k, DType dtype) {
 
 }  // namespace
 
+int words_for_dots(const Function& function, const Region& body, llvm::function_ref<bool(Value)> is_outer) {
+  int words = 0;
+  walk(body, [&](const Op& op) {
+    if (op.opcode != Opcode::dot) return;
+    const Type& left = function.type(op.operands[0]);
+    words += function.type(op.result()).size();
+    if (is_outer(op.operands[0])) words += left.size() * left.dtype.itemsize() / 4;
+  });
+  return words;
+}
+
 DotMethod choose_method(const Function& function, const Op& dot, DotMethod best, int thread_bits) {
   const Type& a = function.type(dot.operands[0]);
   const Type& sums = function.type(dot.result());

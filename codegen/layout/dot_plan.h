@@ -4,6 +4,8 @@
 // warps apart, or counts the instructions that a warp runs in turn. A block's own index is the term's without one axis.
 #pragma once
 
+#include <llvm/ADT/STLFunctionalExtras.h>
+
 #include "codegen/layout/layout.h"
 
 namespace tegula::codegen {
@@ -31,6 +33,10 @@ inline constexpr int register_file = 64 << 10;
 
 /// What a thread must start with for ptxas to accept a wgmma of this many columns.
 constexpr int registers_for(int columns) { return columns / 2 + 32; }
+
+/// The registers that all threads together fill for the dots in a loop's body: their sums, and the left operands that
+/// come from outside the loop.
+int words_for_dots(const ir::Function& function, const ir::Region& body, llvm::function_ref<bool(ir::Value)> is_outer);
 
 /// The fastest method, up to `best`, that has an instruction for this dot.
 DotMethod choose_method(const ir::Function& function, const ir::Op& dot, DotMethod best, int thread_bits);

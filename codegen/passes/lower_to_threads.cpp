@@ -7,6 +7,7 @@
 #include "codegen/analysis/origins.h"
 #include "codegen/analysis/steering.h"
 #include "codegen/check_limits.h"
+#include "codegen/layout/coalescing.h"
 #include "codegen/lowering/collectives.h"
 #include "codegen/lowering/dot.h"
 #include "codegen/lowering/exchange.h"
@@ -63,7 +64,7 @@ class Lowering {
 
   Values lower(const Op& op) {
     Values operands = lowered(op.operands);
-    if (op.category() == Category::memory || op.opcode == Opcode::copy_tile) operands[0] = with_immediates(op);
+    if (is_access(op)) operands[0] = with_immediates(op);
     const auto function = [&] { return lower_function(op.regions[0]); };
     const auto combiner = [&] { return Combiner{function, holds_flags(old_, definitions_, op.operands[0])}; };
     const auto layout = [&]() -> const Layout& { return layouts_[op.operands[0]]; };

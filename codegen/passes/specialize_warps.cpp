@@ -111,13 +111,8 @@ class Specializer {
 
   /// What a loop holds in registers: its dots' sums, their left operands from outside it, and what else it carries.
   int held_words(const Op& loop) const {
-    int words = 0;
-    walk(loop.regions[0], [&](const Op& op) {
-      if (op.opcode != Opcode::dot) return;
-      const Type& left = original_.type(op.operands[0]);
-      const bool is_outer = !loop.regions[0].holds(definitions_[op.operands[0]]);
-      words += original_.type(op.result()).size() + (is_outer ? left.size() * left.dtype.itemsize() / 4 : 0);
-    });
+    const Region& body = loop.regions[0];
+    int words = words_for_dots(original_, body, [&](Value left) { return !body.holds(definitions_[left]); });
     for (const Value next : loop.nexts()) {
       const Op* source = definitions_[next];
       if (!source || source->opcode != Opcode::await_products) words += original_.type(next).size();

@@ -94,13 +94,9 @@ class Planner {
 
   /// Copiers leave the other warps registers for a block that a loop uses again and again, if its sums are few.
   bool has_room_for(Value block, const Op& loop) const {
-    int words = 0;
-    walk(loop.regions[0], [&](const Op& op) {
-      if (op.opcode != Opcode::dot) return;
-      const Type& left = function_.type(op.operands[0]);
-      const bool is_outer = loops_[source_of(op.operands[0]).first] != &loop &&
-                            !loop.regions[0].holds(definitions_[source_of(op.operands[0]).first]);
-      words += function_.type(op.result()).size() + (is_outer ? left.size() * left.dtype.itemsize() / 4 : 0);
+    const int words = words_for_dots(function_, loop.regions[0], [&](Value left) {
+      const Value source = source_of(left).first;
+      return loops_[source] != &loop && !loop.regions[0].holds(definitions_[source]);
     });
     return has_copiers_ && function_.dtype(block).itemsize() == 2 && words >> thread_bits_ <= most_held_registers;
   }
