@@ -63,6 +63,7 @@ Pattern either(const Pattern& a, const Pattern& b);
 /// The pattern of an unknown function that is constant where these bits are.
 Pattern constant_on(std::uint32_t bits, int index_bits, int alignment = 0);
 
+/// The exponent of the largest power of two that divides it, up to Pattern::max_alignment.
 int alignment_of(std::int64_t number);
 
 }  // namespace tegula::codegen

@@ -1,5 +1,5 @@
-// Spells a lowered function as CUDA C. It decides nothing: a row of registers is an array, and an operation on one is
-// an unrolled loop.
+// Spells a lowered function as CUDA C: a row of registers is an array, and an operation on one is an unrolled loop. It
+// decides only the launch bounds, the fences around a block's atomics, and whether a short loop is written out.
 #pragma once
 
 #include <string>

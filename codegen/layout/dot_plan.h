@@ -29,6 +29,7 @@ struct DotChoice {
   ir::Numbers numbers() const { return {tf32 ? 1 : 0, static_cast<int>(method), rows_first ? 1 : 0, most_columns}; }
 };
 
+/// A multiprocessor's registers.
 inline constexpr int register_file = 64 << 10;
 
 /// What a thread must start with for ptxas to accept a wgmma of this many columns.

@@ -1,7 +1,7 @@
-// Places the shared buffers. Those that are never live together may share bytes, but a few small ones keep their own:
-// reusing bytes costs a barrier.
+// Places the shared buffers. The fewer bytes a program takes, the more programs fit on a multiprocessor, so buffers
+// that are never live together may share them. A few small ones keep their own: reusing bytes costs a barrier.
 //
-//     %a = shared_buffer of 4096 bytes; %b = shared_buffer of 4096 bytes    =>    %a at 0; %b at 4096
+//     %a, %b, %c = shared_buffer of 4096 bytes; use %a, %b; use %c    =>    %a at 0; %b at 4096; %c at 0
 #pragma once
 
 #include "dsl/ir/ir.h"

@@ -1,7 +1,8 @@
-// Makes one kernel of the workers' code and the copiers', once both are lowered. The copiers are its last threads.
+// Makes one kernel of the workers' code and the copiers', once both are lowered. They are apart until then because each
+// has its own number of threads, and so its own layouts. The copiers are the kernel's last threads.
 //
-//     fork; rest    =>    barrier; if (thread >= workers) { shrink_registers; the copiers' code; return }
-//     grow_registers; rest
+//     fork; rest
+//  => barrier; if (thread >= workers) { shrink_registers; the copiers' code; return }; grow_registers; rest
 #pragma once
 
 #include "codegen/passes/specialize_warps.h"

@@ -4,7 +4,8 @@
 // from the anchor, modulo N, then says which thread reaches it. Accesses with the same anchor and the same threads
 // share a *territory* (see ir::Access), also across the iterations of any loop that the anchor is outside of.
 //
-//     for %k { %x = load %p + %k * 128 + arange(128); store %p + %k * 128 + arange(128), %x + 1 }    one territory
+//     for %k { %at = %p + %k * 128 + arange(128); %x = load %at; store %at, %x + 1 }
+//  => for %k { ...; %x = load %at in territory 1; store %at, %x + 1 in territory 1 }
 #pragma once
 
 #include "codegen/layout/layout.h"

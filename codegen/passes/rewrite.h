@@ -1,3 +1,4 @@
+// What passes use to add, drop and copy operations.
 #pragma once
 
 #include <utility>
@@ -6,6 +7,7 @@
 
 namespace tegula::codegen {
 
+/// As below, for one region.
 template <class Rewrite>
 void rewrite(ir::Builder& builder, ir::Region& region, const Rewrite& replace) {
   builder.open(region.arguments);

@@ -1,4 +1,5 @@
-// Tells the analyses what a launch knows about its arguments. No type changes.
+// Tells the analyses what a launch knows about its arguments, since only an access that is proven to be aligned and
+// contiguous may be wide. No type changes.
 //
 //     kernel(%p, %n, %stride)    =>    %p2 = multiple_of %p [16]; %n2 = multiple_of %n [16]; %stride2 = constant 1
 #pragma once

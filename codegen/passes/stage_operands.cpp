@@ -15,6 +15,7 @@ namespace {
 
 /// How far back to look for the load that a block was computed from.
 constexpr int max_search_depth = 6;
+/// What a thread may fill with a loop's sums and left operands.
 constexpr int most_held_registers = 160;
 
 /// A tile, and the pointer to it.

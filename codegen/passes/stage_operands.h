@@ -11,6 +11,7 @@
 
 namespace tegula::codegen {
 
+/// `copy_warps` is 0 if there are to be no copiers.
 void stage_operands(ir::Function& function, DotMethod best, int thread_bits, int copy_warps);
 
 }  // namespace tegula::codegen

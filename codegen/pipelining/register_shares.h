@@ -1,4 +1,4 @@
-// A program starts with as many registers in each thread. Copiers then give up most of theirs to the workers.
+// A program's threads all start with the same number of registers. Copiers then give most of theirs to the workers.
 #pragma once
 
 #include <cstdint>
@@ -10,6 +10,7 @@ namespace tegula::codegen {
 struct Crew {
   int threads;
   int block_registers = 0;
+  /// What each must start with: see `registers_for` in layout/dot_plan.h.
   int least_at_start = 0;
 };
 

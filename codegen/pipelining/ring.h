@@ -5,7 +5,6 @@
 //     workers:  await full; start the dot; await the previous one; signal that the previous slot is free
 #pragma once
 
-#include "codegen/layout/tensor_map.h"
 #include "codegen/pipelining/copies.h"
 
 namespace tegula::codegen {
@@ -33,7 +32,7 @@ class Ring {
   /// Makes a loop read its loads from the ring, and appends it.
   void take(ir::Builder& b, ir::Op loop, const Feed& feed) const;
 
-  /// Appends a copier's part of one iteration. `before` may start loads, and `fill` gets the signal and the tiles.
+  /// Appends a copier's part of one iteration. `fill` gets the signal and the tiles.
   void give(ir::Builder& b, const ir::Op& loop, const Feed& feed,
             llvm::function_ref<void(ir::Value full, ir::ArrayRef<ir::Value> tiles)> fill) const;
 
