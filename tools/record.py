@@ -2,6 +2,9 @@
 """Runs a Python script, and saves each distinct Triton launch that it makes for `tegula replay`.
 
 docs/recordings.md describes the files that it writes.
+
+It is one file on purpose. It is installed alone, as `tegula-record`, and runs under whichever Python the script needs,
+in the script's own process. There it takes no place on `sys.path`, and no name that the script might import.
 """
 
 from __future__ import annotations
