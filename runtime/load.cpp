@@ -7,7 +7,7 @@ namespace tegula {
 namespace {
 
 Kernel read(std::string path, std::optional<std::string> text, std::string_view name, const LoadOptions& options) {
-  const auto machine = [asked = options.architecture] { return describe_machine(asked); };
+  const auto machine = machine_for(options.architecture);
   return Kernel(
       python::read_kernel({std::move(path), std::move(text), options.globals, options.search_path, machine}, name));
 }

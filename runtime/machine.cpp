@@ -6,6 +6,7 @@
 #include "dsl/support/format.h"
 
 namespace tegula {
+namespace {
 
 python::Machine describe_machine(int asked) {
   DeviceProperties gpu = Device::automatic().properties();
@@ -15,6 +16,12 @@ python::Machine describe_machine(int asked) {
   }
   return {gpu.name, architecture, gpu.processors, static_cast<std::int64_t>(gpu.memory_bytes),
           codegen::shared_memory_limit(architecture)};
+}
+
+}  // namespace
+
+std::function<python::Machine()> machine_for(int architecture) {
+  return [architecture] { return describe_machine(architecture); };
 }
 
 }  // namespace tegula

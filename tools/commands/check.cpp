@@ -57,7 +57,7 @@ struct Sheet {
 };
 
 Sheet check_file(const std::string& path, const CheckOptions& options) {
-  const auto machine = [asked = options.architecture] { return describe_machine(asked); };
+  const auto machine = machine_for(options.architecture);
   const auto accept = [](detail::Definition definition) { const Kernel kernel(std::move(definition)); };
   Sheet sheet;
   try {

@@ -18,7 +18,7 @@ void port(const PortOptions& options) {
   std::optional<OutputFile> out;
   if (options.out) out.emplace(*options.out);
 
-  const auto machine = [asked = options.architecture] { return describe_machine(asked); };
+  const auto machine = machine_for(options.architecture);
   const python::Port ported = python::port({path, std::nullopt, globals, options.search_path, machine}, name);
   if (out) {
     out->write(ported.text);

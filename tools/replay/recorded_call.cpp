@@ -23,7 +23,7 @@ fs::path find_in_tree(const fs::path& tree, std::string module, const fs::path& 
 detail::Definition read_recorded_kernel(const Recording& recording, int architecture,
                                         const std::optional<std::string>& tree) {
   const python::ModuleText& main = recording.sources.at(Recording::main_source);
-  python::Input input{main.path, main.text, {}, {}, [=] { return describe_machine(architecture); }, recording.sources};
+  python::Input input{main.path, main.text, {}, {}, machine_for(architecture), recording.sources};
   if (tree) {
     input.path = find_in_tree(*tree, recording.module, main.path);
     input.text.reset();
