@@ -4,7 +4,6 @@
 #include "runtime/device.h"
 #include "runtime/keys.h"
 #include "runtime/rehearsal.h"
-#include "runtime/tuning/record.h"
 
 namespace tegula::detail {
 

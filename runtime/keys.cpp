@@ -153,4 +153,6 @@ std::string describe_tuning_key(const Request& request) {
   return joined(parts);
 }
 
+std::string describe_config(const Config& config) { return sformat("{}; {}", config, joined(config.zeroed)); }
+
 }  // namespace tegula

@@ -1,5 +1,5 @@
-// What tells one variant or tuning result from another: as bytes for this process, which a warm launch can make
-// without allocating, and as text for people and for stored files.
+// What tells one variant, config or tuning result from another: as bytes for this process, which a warm launch can
+// make without allocating, and as text for people and for stored files.
 #pragma once
 
 #include "runtime/binding.h"
@@ -18,5 +18,8 @@ enum class Lengths { bucketed, exact };
 void add_tuning_key(Key& key, const Request& request, Lengths lengths);
 /// "K=64, n<=1024, x: *fp32".
 std::string describe_tuning_key(const Request& request);
+
+/// All that tells a config from another.
+std::string describe_config(const Config& config);
 
 }  // namespace tegula

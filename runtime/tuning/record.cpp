@@ -27,8 +27,6 @@ std::string identify(const Candidates& candidates) {
 
 }  // namespace
 
-std::string describe_config(const Config& config) { return sformat("{}; {}", config, joined(config.zeroed)); }
-
 std::vector<Trial> list_trials(const Candidates& candidates, const Candidate* winner) {
   std::vector<Trial> trials;
   for (const Candidate& each : candidates) {

@@ -5,9 +5,6 @@
 
 namespace tegula {
 
-/// All that tells a config from another.
-std::string describe_config(const Config& config);
-
 std::vector<Trial> list_trials(const Candidates& candidates, const Candidate* winner);
 
 /// The place of one tuning in the bundles and the cache.

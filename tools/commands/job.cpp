@@ -1,6 +1,7 @@
 #include "tools/commands/job.h"
 
 #include <tegula/bundle.h>
+#include <tegula/kernel.h>
 
 #include <chrono>
 
@@ -57,6 +58,10 @@ double Job::milliseconds(const std::function<void()>& launches) const {
   launches();
   device_.synchronize();
   return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
+}
+
+int architecture_of(Device device) {
+  return device.is_cpu() ? EmitOptions().architecture : device.properties().architecture;
 }
 
 }  // namespace tegula::tools

@@ -54,4 +54,7 @@ class Job {
   std::optional<double> repeat_milliseconds_;
 };
 
+/// The architecture to compile for if none is named: the device's, and sm_90 for the CPU.
+int architecture_of(Device device);
+
 }  // namespace tegula::tools

@@ -108,8 +108,4 @@ void KernelCall::tell_of_unused() const {
   if (!unused_.empty()) tell(sformat("tensors that were not used: {}", list_names(unused_)));
 }
 
-int architecture_of(Device device) {
-  return device.is_cpu() ? EmitOptions().architecture : device.properties().architecture;
-}
-
 }  // namespace tegula::tools

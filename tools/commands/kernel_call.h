@@ -49,7 +49,4 @@ class KernelCall {
   std::vector<NamedArgument> arguments_;
 };
 
-/// The architecture to compile for if none is named: the device's, and sm_90 for the CPU.
-int architecture_of(Device device);
-
 }  // namespace tegula::tools

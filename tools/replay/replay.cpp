@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "runtime/tuning/stopwatch.h"
-#include "tools/commands/kernel_call.h"
+#include "tools/commands/job.h"
 #include "tools/replay/recorded_call.h"
 
 namespace tegula::tools {
