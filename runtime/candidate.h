@@ -8,8 +8,6 @@
 
 namespace tegula {
 
-inline std::size_t bytes_of(const Argument& view) { return view.size() * view.dtype().element_ty().itemsize(); }
-
 /// A request, with where it runs and the variants that its kernel has.
 struct Launch {
   const Request& request;

@@ -15,4 +15,6 @@ struct Parameters {
   ir::SmallVector<ir::Cell, usual_parameters> cells;
 };
 
+inline std::size_t bytes_of(const Argument& view) { return view.size() * view.dtype().element_ty().itemsize(); }
+
 }  // namespace tegula

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "dsl/support/format.h"
+#include "runtime/cpu/cells.h"
 #include "runtime/cpu/libdevice.h"
 
 namespace tegula::cpu {
@@ -23,18 +24,6 @@ struct Rows {
     for (int i = 0; i < own.count; ++i) own.result[i] = element(own.a[i], own.b[i], own.c[i]);
   }
 };
-
-template <class T>
-T as(Cell cell) {
-  if constexpr (sizeof(T) == 4) {
-    return std::bit_cast<T>(static_cast<std::uint32_t>(cell));
-  } else {
-    return std::bit_cast<T>(cell);
-  }
-}
-
-Cell as_cell(float value) { return std::bit_cast<std::uint32_t>(value); }
-Cell as_cell(double value) { return std::bit_cast<Cell>(value); }
 
 template <class T>
 void compare(Opcode opcode, const Rows& rows) {

@@ -2,13 +2,12 @@
 
 #include <llvm/ADT/STLExtras.h>
 
-#include <bit>
 #include <cfenv>
-#include <cstdint>
 #include <utility>
 
 #include "dsl/ir/libdevice.h"
 #include "dsl/ir/libdevice_list.h"
+#include "runtime/cpu/cells.h"
 #include "runtime/cpu/libdevice_functions.h"
 
 namespace tegula::cpu {
@@ -19,15 +18,6 @@ using libdevice::i32, libdevice::i64, libdevice::u32, libdevice::u64;
 
 constexpr int most_operands = 4;
 
-template <class T>
-T from_cell(Cell cell) {
-  return std::bit_cast<T>(static_cast<std::conditional_t<sizeof(T) == 4, u32, u64>>(cell));
-}
-
-Cell to_cell(std::integral auto value) { return static_cast<Cell>(value); }
-Cell to_cell(float value) { return std::bit_cast<u32>(value); }
-Cell to_cell(double value) { return std::bit_cast<u64>(value); }
-
 template <class Signature, class Function>
 struct OnCells;
 
@@ -37,7 +27,7 @@ struct OnCells<R(A...), Function> {
 
   template <std::size_t... I>
   static Cell spread(const Cell* operands, std::index_sequence<I...>) {
-    return to_cell(static_cast<R>(Function()(from_cell<A>(operands[I])...)));
+    return as_cell(static_cast<R>(Function()(as<A>(operands[I])...)));
   }
 };
 

@@ -17,7 +17,7 @@ Cell address_of(const Argument& pointer) { return reinterpret_cast<Cell>(pointer
 Extent extent_of(const Argument& argument) {
   if (argument.kind() != Argument::Kind::pointer || !argument.data()) return {};
   const Cell begin = address_of(argument);
-  if (argument.device()) return {begin, begin + argument.size() * argument.dtype().element_ty().itemsize()};
+  if (argument.device()) return {begin, begin + bytes_of(argument)};
   // A raw pointer into memory that is not an Array's has to be trusted.
   return find_allocation(begin).value_or(Extent{0, ~Cell{0}});
 }
