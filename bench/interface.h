@@ -1,4 +1,4 @@
-// What the two halves of the C interface share. Each of their functions gives null, or the message of an error.
+// What module.cpp and loaded.cpp share. Each of their functions gives null, or the message of an error.
 #pragma once
 
 #include <tegula/tegula.h>

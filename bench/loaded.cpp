@@ -1,4 +1,4 @@
-// The C interface that loaded.py calls: any kernel of a Triton source file, with its arguments by name.
+// What loaded.py calls: any kernel of a Triton source file, with its arguments by name.
 #include <tegula/tegula.h>
 
 #include <array>

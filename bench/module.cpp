@@ -1,4 +1,4 @@
-// The C interface that native.py calls, to the kernels that are written in C++.
+// What native.py calls: the kernels that are written in C++.
 // The functions of the memory-bound kernels take a grid, the kernel's own arguments, num_warps and a stream.
 #include <tegula/tegula.h>
 

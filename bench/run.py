@@ -103,10 +103,10 @@ def run_group(name: str, options: argparse.Namespace) -> bool:
             selection.tried.add(begun.get())
 
 
-def main() -> bool:
+def main() -> int:
     options = parse_arguments()
     successes = [run_group(name, options) for name in options.groups or GROUPS]
-    return not all(successes)
+    return 0 if all(successes) else 1
 
 
 if __name__ == "__main__":

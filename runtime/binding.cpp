@@ -5,12 +5,11 @@
 namespace tegula {
 
 using Kind = Argument::Kind;
+using codegen::max_warps;
 using codegen::Specialization;
 using detail::ParameterKind;
 
 namespace {
-
-using codegen::max_warps;
 
 codegen::DotMethod best_dot() {
   const std::string_view name = environment("TEGULA_DOT");
@@ -183,8 +182,12 @@ codegen::Options Binding::options(int architecture) const {
   if (warps_ > max_warps) {
     interface_.refuse<Unfit>("num_warps is {}, but a program has at most {}", warps_, max_warps);
   }
-  return {warps_,     {specializations_.begin(), specializations_.end()}, false, stages_, architecture, best_dot(),
-          copy_warps_};
+  return {.warps = warps_,
+          .specializations = {specializations_.begin(), specializations_.end()},
+          .stages = stages_,
+          .architecture = architecture,
+          .best_dot = best_dot(),
+          .copy_warps = copy_warps_};
 }
 
 }  // namespace tegula

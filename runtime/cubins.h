@@ -1,4 +1,4 @@
-// Where a traced function's cubin comes from: a bundle, else the cache, else NVRTC.
+// Where a traced function's cubin comes from if no bundle has it: the cache, else NVRTC.
 #pragma once
 
 #include "codegen/compile.h"

@@ -43,9 +43,9 @@ const Config& Dispatcher::launch_on(const Launch& launch, Purpose purpose) {
 Dispatcher* Dispatcher::pruned(const Request& request) {
   const Tuning& tuning = interface_.definition.tuning;
   if (!tuning.prune || tuning.configs.size() == 1 || request.pins_all_tuned()) return nullptr;
+  // What is pruned for one length may be wrong for the rest of its bucket.
   Key key;
-  add_tuning_key(key, request,
-                 Lengths::exact);  // what is pruned for one length may be wrong for the rest of its bucket
+  add_tuning_key(key, request, Lengths::exact);
   Pruned& entry = pruned_by_key_[key];
   if (entry.dispatcher) return entry.dispatcher;
   const std::lock_guard lock(entry.mutex);

@@ -11,6 +11,8 @@ namespace {
 
 constexpr std::int64_t max_slice = 65535;
 constexpr unsigned usual_maps = 8;
+/// After a kernel's own may come a slice's first y and z, the grid's y and z, and the maps.
+constexpr unsigned added_parameters = 5;
 constexpr unsigned default_shared_bytes = 48 << 10;
 
 /// A kernel does without the map if it cannot hold the stride.
@@ -52,8 +54,8 @@ void Module::load(int device) {
 
 void Module::launch(Grid grid, ir::ArrayRef<ir::Cell> parameters, StreamHandle stream) const {
   // The driver reads each parameter's own size from its address, which on a little-endian host is the cell's low end.
-  ir::SmallVector<const void*, usual_parameters + 5> addresses;
-  addresses.resize_for_overwrite(parameters.size() + 5);
+  ir::SmallVector<const void*, usual_parameters + added_parameters> addresses;
+  addresses.resize_for_overwrite(parameters.size() + added_parameters);
   const void** address = addresses.data();
   for (const ir::Cell& cell : parameters) *address++ = &cell;
   std::int64_t y = 0;

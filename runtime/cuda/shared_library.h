@@ -2,19 +2,20 @@
 
 #include <dlfcn.h>
 
-#include <cstdlib>
 #include <initializer_list>
+#include <string>
 
 #include "dsl/support/format.h"
+#include "runtime/environment.h"
 
 namespace tegula::cuda {
 
 /// Opens, for good, the library that an environment variable names, or else the first of the usual ones that is there.
 inline void* open_library(std::string_view what, const char* variable, std::initializer_list<const char*> usual) {
-  const char* chosen = std::getenv(variable);
-  const std::initializer_list<const char*> only = {chosen};
+  const std::string chosen(environment(variable));
+  const std::initializer_list<const char*> only = {chosen.c_str()};
   std::string first_reason;
-  for (const char* name : chosen&&* chosen ? only : usual) {
+  for (const char* name : chosen.empty() ? usual : only) {
     if (void* library = dlopen(name, RTLD_NOW | RTLD_LOCAL)) return library;
     if (first_reason.empty()) first_reason = dlerror();
   }
