@@ -80,9 +80,7 @@ Stream::Stream(Device device) {
 }
 
 void Stream::synchronize() const {
-  if (!handle_ && Device::automatic().is_cpu()) return;
-  const cuda::ScopedContext context(std::nullopt, handle_);
-  cuda::check(cuda::driver().cuStreamSynchronize(handle_), "waiting for the stream");
+  if (handle_ || cuda::has_gpu()) cuda::wait_for(handle_);
 }
 
 }  // namespace tegula

@@ -2,20 +2,38 @@
 
 #include <map>
 #include <mutex>
+#include <vector>
 
 #include "dsl/support/format.h"
 
 namespace tegula::cuda {
 namespace {
 
-/// Retained once and never released: others in the process may rely on it too.
+/// Each is retained once and never released: others in the process may rely on it too.
+struct Primaries {
+  std::mutex mutex;
+  std::map<int, ContextHandle> contexts;
+};
+
+Primaries& primaries() {
+  static auto* const all = new Primaries;
+  return *all;
+}
+
 ContextHandle primary_context(int device) {
-  static std::mutex mutex;
-  static auto* const contexts = new std::map<int, ContextHandle>;
-  const std::lock_guard lock(mutex);
-  ContextHandle& context = (*contexts)[device];
+  const std::lock_guard lock(primaries().mutex);
+  ContextHandle& context = primaries().contexts[device];
   if (!context) check(driver().cuDevicePrimaryCtxRetain(&context, device), "creating a context");
   return context;
+}
+
+std::vector<int> gpus_entered() {
+  const std::lock_guard lock(primaries().mutex);
+  std::vector<int> gpus;
+  for (const auto& [gpu, context] : primaries().contexts) {
+    if (context) gpus.push_back(gpu);
+  }
+  return gpus;
 }
 
 /// The handles 0, 1 and 2 are the default streams of whichever context is current.
@@ -61,6 +79,21 @@ ScopedContext::ScopedContext(std::optional<int> device, StreamHandle stream) {
 ScopedContext::~ScopedContext() {
   ContextHandle left = nullptr;
   if (pushed_) driver().cuCtxPopCurrent(&left);
+}
+
+void wait_for(StreamHandle stream) {
+  const auto wait_on = [&](std::optional<int> gpu) {
+    const ScopedContext context(gpu, stream);
+    check(driver().cuStreamSynchronize(stream), "waiting for the stream");
+    return context.device();
+  };
+  if (has_own_context(stream)) return void(wait_on(std::nullopt));
+  ContextHandle current = nullptr;
+  check(driver().cuCtxGetCurrent(&current), "finding the current context");
+  const int done = current ? wait_on(std::nullopt) : -1;
+  for (const int gpu : gpus_entered()) {
+    if (gpu != done) wait_on(gpu);
+  }
 }
 
 std::optional<int> gpu_holding(const void* memory) {

@@ -24,6 +24,9 @@ class ScopedContext {
   bool pushed_ = false;
 };
 
+/// Launches on a default stream follow their arrays, so it is awaited on every GPU that they may have reached.
+void wait_for(StreamHandle stream);
+
 /// Nothing for null, or for the host's ordinary memory.
 std::optional<int> gpu_holding(const void* memory);
 /// The GPU that holds this memory, if there are several and neither the stream nor the thread has a context to go by.

@@ -95,6 +95,19 @@ TEST(Gpus, RawPointersOnAThreadWithNoContextRunWhereTheyPoint) {
   expect_tuned_on_each([](auto& kernel, auto& from, auto& to) { kernel[by_block](raw(from), raw(to), 96); });
 }
 
+TEST(Gpus, TheDefaultStreamIsAwaitedOnEach) {
+  for (int gpu = 0; gpu < gpus; ++gpu) {
+    const Array x(counting(32), Device::cuda(gpu));
+    add_one[1](x, x, 32, 32);
+  }
+  for (const Contexts& own : {Contexts(), Contexts{emulator().create_context_on(1)}}) {
+    const Entered entered(own);
+    const int before = emulator().counters().synchronizations;
+    Stream().synchronize();
+    EXPECT_EQ(emulator().counters().synchronizations, before + gpus);
+  }
+}
+
 TEST(Gpus, AThreadForEachTunesOneKernelAtOnce) {
   const Kernel kernel = add_one.autotune(three_blocks());
   emulator().set_compile_delay(20);

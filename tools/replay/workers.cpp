@@ -82,11 +82,11 @@ class Worker {
     return message ? std::optional(message->get<Outcome>()) : std::nullopt;
   }
 
-  /// Waits for its end, and gives the signal that caused it, or 0.
-  int finish() const {
+  /// Waits for its end, and says what caused it.
+  std::string finish() const {
     int status = 0;
     waitpid(process_, &status, 0);
-    return WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+    return WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : sformat("exit status {}", WEXITSTATUS(status));
   }
 
  private:
@@ -103,11 +103,11 @@ void replay_in_workers(std::span<const std::string> paths, const ReplayOptions& 
     const std::size_t first = done, count = std::min(most, paths.size() - first);
     Worker worker(paths.subspan(first, count), options, is_first);
     while (const std::optional<Outcome> outcome = worker.next()) report(paths[done++], *outcome);
-    const int signal = worker.finish();
+    const std::string cause = worker.finish();
     // Any recording of a batch may have ended the process while it was compiled, so only one by itself is blamed.
     const bool is_stuck = done == first;
     most = is_stuck && count > 1 ? count / 2 : batch;
-    if (is_stuck && count == 1) report(paths[done++], {.note = sformat("the process ended: {}", strsignal(signal))});
+    if (is_stuck && count == 1) report(paths[done++], {.note = sformat("the process ended: {}", cause)});
   }
 }
 
