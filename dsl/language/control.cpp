@@ -104,8 +104,8 @@ void close_loop() {
       content = note.before;
     } else if (note.before.state == Content::State::none) {
       refuse(
-          "a Tensor is None before this loop and is assigned inside it. Start it with a value of the type that it "
-          "gets");
+          "a Tensor is None before this loop and is assigned inside it. "
+          "Start it with a value of the type that it gets");
     } else if (!note.before.has_value()) {
       content = {Content::State::partly_set};
     } else {

@@ -17,12 +17,10 @@ std::string_view explain(Content::State state) {
     case Content::State::none: return "this Tensor is None. Test it with `if (x != tl::none)` before using it";
     case Content::State::partly_set:
       return "this Tensor is unset on some paths: it was first set inside a traced loop, or in only one arm of a "
-             "TL_IF. "
-             "Give it a value before the loop or the branch";
+             "TL_IF. Give it a value before the loop or the branch";
     case Content::State::escaped:
       return "this Tensor escaped the traced loop or branch that it was made in. Declare a Tensor before the region "
-             "and "
-             "assign to it";
+             "and assign to it";
     case Content::State::foreign: return "this Tensor escaped from another trace. Do not keep Tensors between launches";
     default: return "this Tensor is unset: it is read before anything is assigned to it";
   }

@@ -20,18 +20,21 @@ constexpr std::string_view keywords =
     " while xor xor_eq NULL linux unix ";
 
 constexpr std::string_view words =
+    // Macros of the standard headers.
     " alloca assert errno issubnormal math_errhandling offsetof sched_priority stderr stdin stdout"
     " be16toh be32toh be64toh le16toh le32toh le64toh htobe16 htobe32 htobe64 htole16 htole32 htole64"
     " AIO_PRIO_DELTA_MAX BUFSIZ BYTE_ORDER CHAR_BIT CLOCKS_PER_SEC COLL_WEIGHTS_MAX CSIGNAL EOF EXPR_NEST_MAX INFINITY"
     " LONG_BIT MATH_ERREXCEPT MATH_ERRNO MAXFLOAT MAX_CANON MAX_INPUT NAN NDEBUG NFDBITS NZERO PIPE_BUF P_tmpdir"
     " TEMP_FAILURE_RETRY TIMER_ABSTIME TIME_UTC WORD_BIT"
-    " E2BIG EACCES EADDRINUSE EADDRNOTAVAIL EADV EAFNOSUPPORT EAGAIN EALREADY EBFONT EBUSY ECANCELED ECHILD ECHRNG "
-    "ECOMM"
-    " EDEADLK EDEADLOCK EDESTADDRREQ EDOM EDOTDOT EDQUOT EEXIST EFAULT EFBIG EHOSTDOWN EHOSTUNREACH EHWPOISON EIDRM"
-    " EILSEQ EINPROGRESS EINTR EINVAL EIO EISCONN EISDIR EISNAM EL2HLT EL2NSYNC EL3HLT EL3RST ELNRNG ELOOP EMEDIUMTYPE"
-    " EMFILE EMLINK EMSGSIZE EMULTIHOP ENAMETOOLONG ENAVAIL ENFILE ENOSR ENXIO EOPNOTSUPP EOVERFLOW EOWNERDEAD EPERM"
-    " EPFNOSUPPORT EPIPE ERANGE EREMCHG EREMOTE EREMOTEIO ERESTART ERFKILL EROFS ESHUTDOWN ESOCKTNOSUPPORT ESPIPE ESRCH"
-    " ESRMNT ESTALE ESTRPIPE ETIME ETIMEDOUT ETOOMANYREFS ETXTBSY EUCLEAN EUNATCH EUSERS EWOULDBLOCK EXDEV EXFULL"
+    // Error numbers, but for those in `families`.
+    " E2BIG EACCES EADDRINUSE EADDRNOTAVAIL EADV EAFNOSUPPORT EAGAIN EALREADY EBFONT EBUSY ECANCELED ECHILD ECHRNG"
+    " ECOMM EDEADLK EDEADLOCK EDESTADDRREQ EDOM EDOTDOT EDQUOT EEXIST EFAULT EFBIG EHOSTDOWN EHOSTUNREACH EHWPOISON"
+    " EIDRM EILSEQ EINPROGRESS EINTR EINVAL EIO EISCONN EISDIR EISNAM EL2HLT EL2NSYNC EL3HLT EL3RST ELNRNG ELOOP"
+    " EMEDIUMTYPE EMFILE EMLINK EMSGSIZE EMULTIHOP ENAMETOOLONG ENAVAIL ENFILE ENOSR ENXIO EOPNOTSUPP EOVERFLOW"
+    " EOWNERDEAD EPERM EPFNOSUPPORT EPIPE ERANGE EREMCHG EREMOTE EREMOTEIO ERESTART ERFKILL EROFS ESHUTDOWN"
+    " ESOCKTNOSUPPORT ESPIPE ESRCH ESRMNT ESTALE ESTRPIPE ETIME ETIMEDOUT ETOOMANYREFS ETXTBSY EUCLEAN EUNATCH EUSERS"
+    " EWOULDBLOCK EXDEV EXFULL"
+    // What kernels rely on.
     " Operand Tensor std tegula tl untuned ";
 
 /// The limits, the mathematical constants, the error numbers and other families of macros.
@@ -55,9 +58,8 @@ constexpr std::string_view system_families =
     "^_((ANSI|ASM|BITS|BSD|CS|EXT|GCC|GLIBC?XX[0-9]*|GTHREAD|GXX|IO|LIBCPP|LFS(64)?|PC|POSIX2?|PSTL|SC|STL|SYS|T|XBS5"
     "|XOPEN)_.*|.*_(H|HPP|T|TCC|SOURCE|DEFINED|DECLARED)|IO[FLN]BF|IS(w?bit)|LP64|SIGSET_NWORDS|STRUCT_TIMESPEC"
     "|ALLOC_TRAITS|COMPARE|CONCEPTS?|ENABLE_SPECIAL_MEMBERS|INITIALIZER_LIST|NEW|NODE_HANDLE|PRINTF_NAN_LEN_MAX"
-    "|RWLOCK_INTERNAL|SIZET|USES_ALLOCATOR_ARGS|TYPEINFO|VA_LIST|Alignas|Alignof|Atomic|BitInt|Bool|Complex|Decimal[0-"
-    "9]+|Float[0-9]+x?|Generic"
-    "|Imaginary|Noreturn|Nonnull|Nullable|Pragma|Static_assert|Thread_local)$";
+    "|RWLOCK_INTERNAL|SIZET|USES_ALLOCATOR_ARGS|TYPEINFO|VA_LIST|Alignas|Alignof|Atomic|BitInt|Bool|Complex"
+    "|Decimal[0-9]+|Float[0-9]+x?|Generic|Imaginary|Noreturn|Nonnull|Nullable|Pragma|Static_assert|Thread_local)$";
 
 }  // namespace
 
@@ -72,7 +74,8 @@ bool is_reserved(std::string_view name) {
   while (name.ends_with('_')) name.remove_suffix(1);
   const auto begins = [&](std::string_view prefix) { return name.starts_with(prefix); };
   if (is_keyword(name) || is_listed(name, words) || std::ranges::any_of(prefixes, begins)) return true;
-  return !name.empty() && name[0] >= 'A' && name[0] <= 'Z' && macros.match(name);  // it is slow
+  // Matching is slow, and every family starts with a capital.
+  return !name.empty() && name[0] >= 'A' && name[0] <= 'Z' && macros.match(name);
 }
 
 bool is_the_systems(std::string_view name) {

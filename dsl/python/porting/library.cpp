@@ -111,8 +111,7 @@ constexpr std::pair<Slot, StringRef> slots[] = {
     {Slot::optional_integer, "num_stages max_num_imprecise_acc"},
     {Slot::flag,
      "flag descending sanitize_overflow propagate_nan bitcast is_pure keep_dims reverse allow_tf32 fast_math "
-     "lhs_k_pack "
-     "rhs_k_pack volatile hex"},
+     "lhs_k_pack rhs_k_pack volatile hex"},
     {Slot::text,
      "fp_downcast_rounding asm constraints input_precision lhs_format rhs_format cache_modifier eviction_policy sem "
      "scope padding_option prefix msg"},
