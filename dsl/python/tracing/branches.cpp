@@ -3,7 +3,6 @@
 // Each arm is traced into a region of its own, and what then differs between the two becomes a result of the branch.
 // Whether a helper has returned is one more such value. If it is known only at run time, the rest of the helper is
 // traced as the `else` of a further branch on it.
-#include "dsl/python/constants.h"
 #include "dsl/python/tracing/operands.h"
 #include "dsl/python/tracing/tracing.h"
 
@@ -150,32 +149,7 @@ Path trace_arm(const Node& block, const Names& locals) {
   return path;
 }
 
-Value from_traced(const detail::Traced& traced) {
-  if (const auto* constant = std::get_if<Const>(&traced.held)) return from_const(*constant);
-  if (const auto* tensor = std::get_if<Tensor>(&traced.held)) return *tensor == None() ? Value() : from_tensor(*tensor);
-  Values items;
-  for (const detail::Traced& item : std::get<std::vector<detail::Traced>>(traced.held))
-    items.push_back(from_traced(item));
-  // This is how a launch passes a named tuple, or a descriptor.
-  if (items.size() > 1 && items[0].is<Class>()) return call(items[0], {{items.begin() + 1, items.end()}});
-  return make_tuple(std::move(items));
-}
-
 }  // namespace
-
-void trace_kernel(const Function& kernel, std::span<detail::Traced> arguments) {
-  // Within one outer call, each operation takes the line that `point_here` gives.
-  const Call call(builder().location);
-  ++evaluator().trace;
-  const auto scope = std::make_shared<Scope>(Scope{{}, kernel.closure});
-  Frame running(Frame::Kind::jit, *kernel.module, *kernel.source, scope);
-  running.is_kernel = true;
-  for (auto [parameter, argument] : llvm::zip(kernel.parameters().children, arguments)) {
-    running.at = &parameter;
-    scope->names.set(parameter.text, from_traced(argument));
-  }
-  execute(kernel.node->children.back());
-}
 
 Value trace_helper(const Node& body) { return close_block(execute(body), 0, {}).result; }
 
