@@ -128,6 +128,8 @@ class Translator {
   // members.cpp
   Code attribute_of(const Code& given, const std::string& name);
   Code method(const Code& object, const std::string& name, Given given);
+
+  // sequences.cpp
   Code subscript(const Node& node);
   Code slice(const Code& sequence, const Node& bounds);
   Code repeat(const Code& tuple, const Code& count);
