@@ -85,8 +85,8 @@ void Translator::assign(const Node& target, const Code& value, bool is_constexpr
   const Type type =
       learn(variable, is_constexpr && !value.is(Kind::tensor_type) ? as_array(value.type) : stored(value.type));
   if (learned_.replaced.contains(&variable) && traced_depth_ > 0) learned_.replaced[&variable] = true;
-  const bool is_rebuilt = value.is(Kind::tuple) && !value.is_display() && spell(value.type) != spell(type);
-  const Code given = is_rebuilt && !value.is_simple() ? named(value, "items") : value;
+  const bool is_rebuilt = value.is(Kind::tuple) && spell(value.type) != spell(type);
+  const Code given = is_rebuilt ? repeatable(value) : value;
   if (!names_.contains(&variable)) return declare(variable, given);
 
   const std::string& name = names_.at(&variable);

@@ -146,9 +146,7 @@ Code Translator::call_helper(const Function& function, const Given& given) {
     helper = unit_.helper(function, types);
 
   for (auto [value, type, parameter] : llvm::zip(values, types, function.parameters().children)) {
-    const bool is_rebuilt =
-        value.is(Kind::tuple) && !value.is_display() && !value.is_simple() && spell(value.type) != spell(type);
-    if (is_rebuilt) value = named(value, "items");
+    if (value.is(Kind::tuple) && spell(value.type) != spell(type)) value = repeatable(value);
     if (type.is(Kind::none)) value = exactly(value, {Kind::constant});
     value = type.is(Kind::function) ? (value.text.empty() ? spell_closure(*type.closure) : value)
             : type.is(Kind::none)   ? value

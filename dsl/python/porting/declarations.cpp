@@ -81,6 +81,10 @@ Code Translator::named(const Code& value, const std::string& stem) {
   return {value.type, name};
 }
 
+Code Translator::repeatable(const Code& sequence, const std::string& stem) {
+  return sequence.is_simple() || sequence.is_display() ? sequence : named(sequence, stem);
+}
+
 Code Translator::destination(const Node& expression, const Type& type, const std::string& stem) {
   const Node& statement = *statement_;
   const bool is_assigned = statement.kind == Syntax::assign && statement.children.size() == 2 &&

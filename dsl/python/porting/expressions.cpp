@@ -251,8 +251,7 @@ Codes Translator::items(std::span<const Node> nodes) {
   for (const Node& node : nodes) {
     const Code item = expression(node.kind == Syntax::starred ? node[0] : node);
     if (node.kind != Syntax::starred) all.push_back(item);
-    if (node.kind == Syntax::starred)
-      llvm::append_range(all, items_in(item.is_display() || item.is_simple() ? item : named(item, "items")));
+    if (node.kind == Syntax::starred) llvm::append_range(all, items_in(repeatable(item)));
   }
   return all;
 }

@@ -85,9 +85,7 @@ std::optional<Code> call_plain(std::string_view name, const Codes& values) {
 
 Code Translator::fill(const Rule::Parameter& parameter, const Code& value) {
   const auto each = [&](const auto& convert_item) {
-    const Code whole =
-        value.is(Kind::tuple) && !value.is_display() && !value.is_simple() ? named(value, "items") : value;
-    Codes all = whole.is(Kind::tuple) ? items_in(whole) : Codes{whole};
+    Codes all = value.is(Kind::tuple) ? items_in(repeatable(value)) : Codes{value};
     for (Code& item : all) item = convert_item(item);
     return braced({}, all);
   };
@@ -125,13 +123,11 @@ Code Translator::fill(const Rule::Parameter& parameter, const Code& value) {
       return each([](const Code& x) { return as_number(x); });
     case Slot::integers:
       if (!is_shape) return each(as_int);
-      return {
-          {},
-          sformat("std::vector<int>({0}.begin(), {0}.end())", (value.is_simple() ? value : named(value, "axes")).text)};
+      return {{}, sformat("std::vector<int>({0}.begin(), {0}.end())", repeatable(value, "axes").text)};
     case Slot::tensors:
     case Slot::indices:
       if (value.is(Kind::tensors) || (value.is(Kind::shape) && parameter.slot == Slot::indices)) {
-        const Code all = value.is_simple() ? value : named(value, "items");
+        const Code all = repeatable(value);
         return parameter.slot == Slot::tensors ? all
                                                : Code{{}, sformat("tl::Scalars({0}.begin(), {0}.end())", all.text)};
       }
@@ -169,7 +165,7 @@ Code Translator::call_with_function(std::string_view name, Named arguments) {
   Code& function = arguments.at(maps ? "scalar_fn" : "combine_fn");
   if (!function.is(Kind::function)) give_up("this needs a function, but gets {}", function.type);
   Code& input = arguments[maps ? "args" : "input"];
-  if (input.is(Kind::tuple) && !input.is_display() && !input.is_simple()) input = named(input, "blocks");
+  if (input.is(Kind::tuple)) input = repeatable(input, "blocks");
   Codes blocks = input.is(Kind::tuple) ? items_in(input) : Codes{input};
   for (Code& block : blocks) block = exactly(block, tensor());
   const std::optional<Int> pack = arguments.contains("pack") ? arguments.at("pack").as_index() : 1;

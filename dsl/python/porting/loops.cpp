@@ -104,8 +104,7 @@ void Translator::for_each(const Node& target, const Node& iterable, const Node& 
   } else {
     Code sequence = expression(iterable);
     if (sequence.is(Kind::constant)) sequence = convert(named(sequence, "items"), {Kind::constants});
-    if (sequence.is(Kind::tuple) && !sequence.is_display() && !sequence.is_simple())
-      sequence = named(sequence, "items");
+    if (sequence.is(Kind::tuple)) sequence = repeatable(sequence);
     if (sequence.is(Kind::tuple) && !sequence.type.is_array) {
       const std::optional<Type> loose = join(tuple_of({}), sequence.type);
       if (sequence.type.items.empty()) return emit_block("", {});
@@ -160,7 +159,7 @@ Code Translator::comprehension(const Node& node) {
 }
 
 Code Translator::extreme(std::string_view name, const Code& sequence) {
-  const Code all = sequence.is_simple() ? sequence : named(sequence, "items");
+  const Code all = repeatable(sequence);
   const Type type = item_of(all.type);
   const Code best{type, add_name({name == "min" ? "least" : "most"}, type, false)};
   const Code item{type, fresh("item")};

@@ -71,17 +71,16 @@ Code Translator::subscript(const Node& node) {
   const Type item =
       object.is(Kind::shape) && object.text.ends_with("shape()") ? wide_integer(Sign::positive) : item_of(object.type);
   if (item.is(Kind::nothing)) give_up("the items of this tuple differ in type, so C++ needs a constant index");
-  if (index.type.sign == Sign::any && !accesses_.empty() && !object.is_simple() && !object.is_display())
-    object = named(object, "items");
+  if (index.type.sign == Sign::any && !accesses_.empty()) object = repeatable(object);
   if (object.is(Kind::tuple) && !object.type.is_array) {
-    if (!object.is_simple() && !object.is_display()) object = named(object, "items");
+    object = repeatable(object);
     object = exactly(object, join(tuple_of({}), object.type).value_or(object.type));
   }
   return member(item, object, sformat("at({})", place_in(object, index).text));
 }
 
 Code Translator::slice(const Code& sequence, const Node& bounds) {
-  const Code whole = sequence.is_simple() || sequence.is_display() ? sequence : named(sequence, "items");
+  const Code whole = repeatable(sequence);
   Codes limits;
   for (const Node& bound : bounds.children) limits.push_back(bound.is_absent() ? literal(None()) : expression(bound));
   if (whole.is(Kind::tuple) && llvm::all_of(limits, [](const Code& limit) { return limit.known.has_value(); })) {
@@ -123,10 +122,9 @@ Code Translator::repeat(const Code& tuple, const Code& count) {
 }
 
 Code Translator::concatenate(const Code& a, const Code& b) {
-  const auto once = [&](const Code& x) { return x.is_simple() || x.is_display() ? x : named(x, "items"); };
   if (a.is(Kind::tuple) && b.is(Kind::tuple)) {
-    Codes all = items_in(once(a));
-    llvm::append_range(all, items_in(once(b)));
+    Codes all = items_in(repeatable(a));
+    llvm::append_range(all, items_in(repeatable(b)));
     return display(std::move(all));
   }
   const std::optional<Type> type = join(a.type, b.type);
@@ -138,8 +136,8 @@ Code Translator::concatenate(const Code& a, const Code& b) {
                      spell(a.type) == spell(*type) && b.is_display() && b.parts.size() == 1 &&
                      find_declared(a.text)->traced_depth == traced_depth_;
   if (grows) return emit(sformat("{}.push_back({});", a.text, b.parts[0].text)), a;
-  const Code first = once(a);
-  const Code second = once(b);
+  const Code first = repeatable(a);
+  const Code second = repeatable(b);
   const Code all{*type, add_name({"all"}, *type, false)};
   emit(sformat("{} {} = {};", spell(*type), all.text, convert(first, *type).text));
   if (!second.is(Kind::tuple)) emit(sformat("{0}.insert({0}.end(), {1}.begin(), {1}.end());", all.text, second.text));

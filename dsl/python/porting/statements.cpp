@@ -122,9 +122,8 @@ void Translator::return_statement(const Node& value) {
     return emit("return;");
   }
   learned_.result = type;
-  const bool is_rebuilt =
-      result.is(Kind::tuple) && !result.is_display() && !result.is_simple() && spell(result.type) != spell(type);
-  emit(sformat("return {};", convert(is_rebuilt ? named(result, "items") : result, type).text));
+  const bool is_rebuilt = result.is(Kind::tuple) && spell(result.type) != spell(type);
+  emit(sformat("return {};", convert(is_rebuilt ? repeatable(result) : result, type).text));
 }
 
 Lines Translator::arm(const Node& node, const Code& test, bool side, bool& leaves) {

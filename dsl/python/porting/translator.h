@@ -80,6 +80,8 @@ class Translator {
   void declare(const Variable& variable, const std::optional<Code>& value);
   /// Puts the value in a constant, so that it is computed here and once.
   Code named(const Code& value, const std::string& stem);
+  /// The same, unless it is a word or a tuple that is written out. Code that takes its items may then repeat it.
+  Code repeatable(const Code& sequence, const std::string& stem = "items");
   /// A variable to compute the expression in: the one that the statement assigns it to, or else a new one.
   Code destination(const Node& expression, const Type& type, const std::string& stem);
   Code read(const Variable& variable, const Node& use);
