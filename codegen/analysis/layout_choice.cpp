@@ -167,8 +167,7 @@ class Chooser {
       // Atomics are slow, so threads that hold copies share them out.
       if (op.is_atomic() && vector.empty()) site.layout = site.layout.without_copies();
     }
-    if (acts_on_each(op) || (op.opcode == Opcode::assembly && op.numbers[0] == 0))
-      site.layout = site.layout.without_copies();
+    if (acts_on_each(op) || op.is_impure_assembly()) site.layout = site.layout.without_copies();
     return site;
   }
 

@@ -2,7 +2,7 @@
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringSet.h>
-#include <llvm/Support/JSON.h>
+#include <llvm/Support/ConvertUTF.h>
 
 #include "dsl/support/format.h"
 #include "dsl/support/reserved.h"
@@ -47,7 +47,8 @@ std::vector<std::string> parameter_identifiers(const ir::Function& function) {
 }
 
 std::string quoted(std::string_view text) {
-  const bool is_utf8 = llvm::json::isUTF8(text);  // NVRTC takes nothing else
+  const auto* bytes = reinterpret_cast<const llvm::UTF8*>(text.data());
+  const bool is_utf8 = llvm::isLegalUTF8String(&bytes, bytes + text.size());  // NVRTC takes nothing else
   std::string literal = "\"";
   for (const char c : text) {
     const bool plain = (llvm::isPrint(c) || (is_utf8 && !llvm::isASCII(c))) && c != '"' && c != '\\';

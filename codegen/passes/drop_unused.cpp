@@ -8,7 +8,7 @@ namespace {
 
 bool has_effect(const Op& op) {
   if (op.category() == Category::memory) return op.opcode != Opcode::load || !op.access.order.empty();
-  if (op.opcode == Opcode::assembly) return op.numbers[0] == 0;
+  if (op.opcode == Opcode::assembly) return op.is_impure_assembly();
   if (op.category() != Category::collective)
     return op.category() >= Category::transfer && op.opcode != Opcode::globaltimer;
   const auto acts = [](const Op& inner) { return inner.category() != Category::control && has_effect(inner); };

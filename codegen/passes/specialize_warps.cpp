@@ -17,9 +17,7 @@ namespace {
 constexpr std::int64_t least_unasked_slot_bytes = 32 << 10;
 
 /// A call keeps ptxas from moving registers, and inline PTX may count on having the program to itself.
-bool forbids_copiers(const Op& op) {
-  return op.category() == Category::report || (op.opcode == Opcode::assembly && op.numbers[0] == 0);
-}
+bool forbids_copiers(const Op& op) { return op.category() == Category::report || op.is_impure_assembly(); }
 
 class Specializer {
  public:

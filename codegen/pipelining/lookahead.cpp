@@ -20,7 +20,7 @@ EarlyRules::EarlyRules(const Function& function, const Region& body)
   walk(body, [&](const Op& op) {
     const bool acquires = op.is_atomic() && op.access.order != "relaxed" && uses[op.result()] > 0;
     const bool synchronises = op.opcode == Opcode::barrier || is_volatile(op) || acquires;
-    const bool is_opaque = op.opcode == Opcode::gdc_wait || (op.opcode == Opcode::assembly && op.numbers[0] == 0);
+    const bool is_opaque = op.opcode == Opcode::gdc_wait || op.is_impure_assembly();
     const bool ends = op.opcode == Opcode::return_ || op.opcode == Opcode::stop;
     if (op.is_loop() || ends || synchronises || is_opaque) admits_loop_ = false;
     if (synchronises) synchronises_ = true;

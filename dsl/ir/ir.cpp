@@ -28,7 +28,7 @@ ArrayRef<Value> Op::lasts() const {
 bool acts_on_each(const Op& op) {
   return op.opcode == Opcode::each && contains(op.regions[0], [](const Op& inner) {
            return inner.opcode == Opcode::store || inner.is_atomic() || inner.opcode == Opcode::print ||
-                  (inner.opcode == Opcode::assembly && inner.numbers[0] == 0);
+                  inner.is_impure_assembly();
          });
 }
 

@@ -23,8 +23,6 @@ using llvm::ArrayRef;
 using llvm::SmallVector;
 using Numbers = SmallVector<std::int64_t, 4>;
 
-inline constexpr std::int64_t max_block_elements = 1 << 20;
-
 /// The exponent of a power of two.
 constexpr int log2(std::int64_t power) { return std::countr_zero(static_cast<std::uint64_t>(power)); }
 
@@ -100,6 +98,7 @@ struct Op {
   bool is_elementwise() const { return category() >= Category::arithmetic && category() <= Category::hint; }
   /// Whether it may be repeated, moved or dropped.
   bool is_pure() const { return category() <= Category::movement && !allocates(); }
+  bool is_impure_assembly() const { return opcode == Opcode::assembly && numbers[0] == 0; }
   bool allocates() const { return opcode == Opcode::scratch || opcode == Opcode::shared_buffer; }
 
   // The parts of a loop.

@@ -10,7 +10,7 @@
 #include <mutex>
 
 #include "dsl/support/format.h"
-#include "tools/formats/input_file.h"
+#include "dsl/support/utf8.h"
 
 namespace tegula::tools {
 namespace {
@@ -46,7 +46,7 @@ std::FILE* careful_output() {
 std::string fit_to_terminal(std::string_view line) {
   winsize window{};
   const bool is_known = ioctl(STDERR_FILENO, TIOCGWINSZ, &window) == 0 && window.ws_col > 0;
-  return std::string(start_of(line, (is_known ? window.ws_col : 80) - 1));
+  return std::string(whole_characters(line, (is_known ? window.ws_col : 80) - 1));
 }
 
 }  // namespace

@@ -7,6 +7,7 @@
 #include <cerrno>
 #include <cstring>
 
+#include "dsl/support/utf8.h"
 #include "tools/formats/memory.h"
 
 namespace tegula::tools {
@@ -71,14 +72,9 @@ std::size_t InputFile::fill(void* buffer, std::size_t count) {
   return got;
 }
 
-std::string_view start_of(std::string_view text, std::size_t bytes) {
-  while (bytes > 0 && bytes < text.size() && (text[bytes] & 0xC0) == 0x80) --bytes;
-  return text.substr(0, bytes);
-}
-
 std::string shortened(std::string_view text) {
   constexpr std::size_t longest = 400;
-  return sformat("{}{}", start_of(text, longest), text.size() > longest ? "..." : "");
+  return sformat("{}{}", whole_characters(text, longest), text.size() > longest ? "..." : "");
 }
 
 std::uint64_t from_little_endian(std::string_view bytes) {

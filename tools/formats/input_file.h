@@ -51,8 +51,6 @@ class InputFile {
   std::uint64_t position_ = 0;
 };
 
-/// At most so many bytes of the text, not ending within a character.
-std::string_view start_of(std::string_view text, std::size_t bytes);
 /// Text from a file, cut to a length that suits a message.
 std::string shortened(std::string_view text);
 

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <cstdlib>
 #include <filesystem>
+#include <list>
 
 #include "dsl/python/constants.h"
 #include "dsl/python/evaluator/evaluator.h"
@@ -114,12 +115,12 @@ Value insert(In list, In place, In item) {
   return {};
 }
 
-/// The items in the order of their keys.
+/// The items in the order of their keys. A list's sort is safe even if they contradict themselves.
 Value sort_by(In items, In keys) {
-  std::vector<std::pair<Value, Value>> pairs;
+  std::list<std::pair<Value, Value>> pairs;
   const Values all = items_of(items);
   for (const auto& [key, item] : llvm::zip(items_of(keys), all)) pairs.emplace_back(key, item);
-  std::ranges::stable_sort(pairs, less, &std::pair<Value, Value>::first);
+  pairs.sort([](const auto& a, const auto& b) { return less(a.first, b.first); });
   Values sorted;
   for (auto& [key, item] : pairs) sorted.push_back(std::move(item));
   return make_list(std::move(sorted));

@@ -43,7 +43,8 @@ class path:
 
     @staticmethod
     def dirname(full: Any) -> str:
-        return "/".join(str(full).split("/")[:-1])
+        folder = "/".join(str(full).split("/")[:-1])
+        return folder or ("/" if str(full).startswith("/") else "")
 
     @staticmethod
     def basename(full: Any) -> str:
