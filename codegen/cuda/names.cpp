@@ -2,10 +2,10 @@
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringSet.h>
-#include <llvm/Support/ConvertUTF.h>
 
 #include "dsl/support/format.h"
 #include "dsl/support/reserved.h"
+#include "dsl/support/utf8.h"
 
 namespace tegula::codegen {
 namespace {
@@ -47,11 +47,10 @@ std::vector<std::string> parameter_identifiers(const ir::Function& function) {
 }
 
 std::string quoted(std::string_view text) {
-  const auto* bytes = reinterpret_cast<const llvm::UTF8*>(text.data());
-  const bool is_utf8 = llvm::isLegalUTF8String(&bytes, bytes + text.size());  // NVRTC takes nothing else
+  const bool is_legal = is_utf8(text);  // NVRTC takes nothing else
   std::string literal = "\"";
   for (const char c : text) {
-    const bool plain = (llvm::isPrint(c) || (is_utf8 && !llvm::isASCII(c))) && c != '"' && c != '\\';
+    const bool plain = (llvm::isPrint(c) || (is_legal && !llvm::isASCII(c))) && c != '"' && c != '\\';
     literal += plain ? c : '?';
   }
   return literal + '"';

@@ -1,9 +1,16 @@
 #pragma once
 
+#include <llvm/Support/ConvertUTF.h>
+
 #include <algorithm>
 #include <string_view>
 
 namespace tegula {
+
+inline bool is_utf8(std::string_view text) {
+  const auto* bytes = reinterpret_cast<const llvm::UTF8*>(text.data());
+  return llvm::isLegalUTF8String(&bytes, bytes + text.size());
+}
 
 inline bool starts_character(char byte) { return (byte & 0xc0) != 0x80; }
 

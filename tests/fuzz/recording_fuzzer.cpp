@@ -1,7 +1,6 @@
 // Takes a recording as far as `tegula replay` does, but for the launch, which may rightly never end.
 // An input's JSON describes the launch, and its data fills the storages that the description asks for.
-#include <llvm/Support/JSON.h>
-
+#include "dsl/support/utf8.h"
 #include "tests/fuzz/json_inputs.h"
 #include "tools/formats/safetensors.h"
 #include "tools/replay/comparison.h"
@@ -66,7 +65,7 @@ Rules trace(const Recording& recording) try {
 }
 
 void try_reading(const JsonInput& input) {
-  if (!llvm::json::isUTF8(input.json)) return;  // no safetensors file can hold it
+  if (!is_utf8(input.json)) return;  // no safetensors file can hold it
   Safetensors contents{.metadata = {{"tegula.recording", "1"}, {"launch", std::string(input.json)}}};
   Recording launch;
   try {

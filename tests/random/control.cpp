@@ -22,7 +22,8 @@ void Writer::region(std::string header, int trips, const std::function<void()>& 
 /// Gives a variable from outside the region a new value, within its old bound.
 void Writer::assign() {
   const auto any_outer = [&] { return scope_[outer_.back() - 1 - below(std::min<std::size_t>(outer_.back(), 10))]; };
-  const Value target = std::ranges::max({any_outer(), any_outer()}, {}, &Value::size);
+  const Value one = any_outer(), other = any_outer();
+  const Value target = other.size() > one.size() ? other : one;
   Value x = cast(fit(scope_.back(), target.shape), target.dtype);
   if (target.dtype.is_int() && one_in(2)) {
     x = let({fill("{} {} {}", {target, target.dtype.is_bool() ? "^" : "+", x}), x.dtype, x.shape});

@@ -60,7 +60,7 @@ class Memory {
   std::string emit(const Kernel& kernel, const Program& program, int architecture) const {
     const Array all(bytes_, Device::cpu());
     std::deque<View> views;
-    return kernel.emit({.arch = architecture}, arguments(program, all, views));
+    return kernel.emit({.architecture = architecture}, arguments(program, all, views));
   }
 
   /// Empty if there is none. The sign of a zero depends on the order of a sum, and is no difference.
