@@ -90,7 +90,12 @@ i64 llround(auto x) { return saturate<i64>(std::round(x)); }
 
 inline constexpr auto unchanged = [](auto x) { return x; };
 inline constexpr auto int2float = unchanged, uint2float = unchanged, ll2float = unchanged, ull2float = unchanged;
-inline constexpr auto int2double = unchanged, uint2double = unchanged, ll2double = unchanged, ull2double = unchanged;
+inline constexpr auto int2double = unchanged, uint2double = unchanged, ll2double = unchanged;
+/// clang's direct conversion subtracts, which makes -0 of 0 when it rounds down.
+inline double ull2double(u64 x) {
+  const volatile long double exact = x;
+  return static_cast<double>(exact);
+}
 inline constexpr auto double2float = unchanged;
 
 // Arithmetic.

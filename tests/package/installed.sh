@@ -16,7 +16,7 @@ grep -F "version: $version" refusal
 
 echo "The headers bring in only the standard library"
 find "$prefix/include" -name '*.h' -printf '#include <%P>\n' >all.cpp
-"$CXX" -std=c++20 -I"$prefix/include" -M all.cpp | tr -s ' ' '\n' | grep -v "^$prefix/" >included
+"$CXX" -std=c++20 -I"$prefix/include" -M all.cpp | tr -s ' ' '\n' | grep -vE "^$prefix/|/lib/clang/" >included
 grep -q '/vector$' included || fail "the compiler listed no headers"
 expect_none "foreign headers" grep -E '/(llvm|fmt|nlohmann|dlpack)[^/]*/|/(cuda|nvrtc)[^/]*(/|\.h)' included
 

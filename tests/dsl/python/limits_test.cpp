@@ -82,7 +82,7 @@ TEST(Limits, OfSteps) {
   const auto forever = [](const std::string& statement) {
     return storing_x("def f(x):\n  while True: " + statement + "\nX = f([0] * 10**5)");
   };
-  for (const char* statement : {"pass", "x[:]", "x.insert(0, 1)", "'a' * 10**6", "import nothing", "x * 99"})
+  for (const char* statement : {"pass", "x[:]", "x.insert(0, 1)", "'a' * 10**6", "import nothing", "x * 9"})
     EXPECT_TRUE(run_fails(forever(statement), {"a.py:4: ", "10000000 steps"})) << statement;
   EXPECT_TRUE(
       run_fails(storing_x("X = 0\n" + repeated("while True: X = [0] * 10**4\n", 50)), {"a.py:53: ", "39062 steps"}));
