@@ -2,6 +2,7 @@
 
 #include "codegen/cuda/inlining.h"
 #include "codegen/cuda/instructions.h"
+#include "codegen/cuda/lasting_operands.h"
 #include "codegen/cuda/names.h"
 #include "codegen/cuda/registers.h"
 
@@ -13,7 +14,7 @@ namespace {
 
 class Emitter : Scope {
  public:
-  explicit Emitter(const Function& emitted) : Scope(emitted) {}
+  explicit Emitter(const Function& emitted) : Scope(emitted), left_lasts_(find_lasting_operands(emitted)) {}
 
   std::string emit(std::string_view bounds, std::size_t maps) {
     const Values& parameters = function().body.arguments;
@@ -60,7 +61,8 @@ class Emitter : Scope {
       case Opcode::store_box: return emit_box(*this, op);
       case Opcode::copy_async: return emit_copy_async(*this, op);
       case Opcode::multiply:
-        return emit_multiply(*this, op, owner && llvm::is_contained(owner->regions[0].yields, op.result()));
+        return emit_multiply(*this, op, owner && llvm::is_contained(owner->regions[0].yields, op.result()),
+                             left_lasts_[op.result()]);
       case Opcode::await_copies:
       case Opcode::await_products: return emit_wait(*this, op);
       case Opcode::assembly: return emit_assembly(*this, op);
@@ -139,6 +141,8 @@ class Emitter : Scope {
     }
     emit_block(head, op, op.regions[0], op.carried());
   }
+
+  std::vector<bool> left_lasts_;
 };
 
 }  // namespace

@@ -81,7 +81,7 @@ void emit_pairs(Scope& scope, const Op& op) {
                       sformat("{}({}, {}, {});", function, scope.address(op.result()), first, second), 2);
 }
 
-void emit_multiply(Scope& scope, const Op& op, bool in_flight) {
+void emit_multiply(Scope& scope, const Op& op, bool in_flight, bool left_lasts) {
   const Multiply multiply = Multiply::from(op);
   const bool is_wgmma = multiply.method == DotMethod::wgmma;
   const auto is_descriptor = [&](Value value) { return scope.function().dtype(value) == uint64; };
@@ -110,7 +110,9 @@ void emit_multiply(Scope& scope, const Op& op, bool in_flight) {
   const std::string function = scope.prelude.use(multiply, is_descriptor(op.operands[0]));
   if (is_wgmma) emit_call(scope, "begin_products");
   scope.for_registers(multiply.steps(), sformat("{}({});", function, joined(arguments)));
-  if (is_wgmma) emit_call(scope, "commit_products");
+  if (!is_wgmma) return;
+  emit_call(scope, "commit_products");
+  if (left_lasts && !is_descriptor(op.operands[0])) emit_call(scope, "hold", scope.variable(op.operands[0]));
 }
 
 void emit_wait(Scope& scope, const Op& op) {

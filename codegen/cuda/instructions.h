@@ -14,8 +14,9 @@ void emit_access(Scope& scope, const ir::Op& op);
 void emit_copy_async(Scope& scope, const ir::Op& op);
 /// A cast that `narrows_in_pairs`.
 void emit_pairs(Scope& scope, const ir::Op& op);
-/// `in_flight` if the previous iteration's wgmma may still be adding to the same sums.
-void emit_multiply(Scope& scope, const ir::Op& op, bool in_flight);
+/// `in_flight` if the previous iteration's wgmma may still be adding to the same sums. `left_lasts` if the next may
+/// take the same left operand.
+void emit_multiply(Scope& scope, const ir::Op& op, bool in_flight, bool left_lasts);
 /// An await_copies or an await_products.
 void emit_wait(Scope& scope, const ir::Op& op);
 /// The user's own PTX.

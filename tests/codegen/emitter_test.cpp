@@ -33,6 +33,23 @@ TEST(Emitter, BringsOnlyThePreludeThatItUses) {
     EXPECT_THAT(source, Not(HasSubstr(unused)));
 }
 
+TL_KERNEL(two_dots, Tensor x, Tensor n, bool SAME) {
+  const auto at = x + tl::reshape(tl::arange(0, 4096), {64, 64});
+  Tensor sums = tl::zeros({64, 64}, float32);
+  for (auto i : tl::range(n)) {
+    const auto b = tl::load(at + i * 4096);
+    const auto left = SAME ? tl::reshape(tl::arange(0, 4096), {64, 64}) + n : tl::dot(b, b);
+    sums = tl::dot(left.to(float16), b, sums);
+  }
+  tl::store(at, sums.to(float16));
+}
+
+TEST(Emitter, HoldsOnlyARegisterOperandThatALoopMayKeep) {
+  const Array x(float16, {4096});
+  EXPECT_THAT(two_dots.emit({}, x, 3, true), HasSubstr("tl::hold("));
+  EXPECT_THAT(two_dots.emit({}, x, 3, false), testing::AllOf(HasSubstr("_rt("), Not(HasSubstr("tl::hold("))));
+}
+
 TL_KERNEL(count_all, Tensor counts, std::string order) {
   tl::atomic_add(counts + tl::arange(0, 1024), 1, tl::none, {.sem = order});
 }

@@ -156,6 +156,24 @@ TEST(DotChains, AnAccumulatorIsReadAndSkippedInItsLoop) {
   });
 }
 
+TEST(DotChains, AnOperandThatIsTheSameInEachRoundOutlastsTheNextDot) {
+  run({.warps = 8}, [] {
+    const Block seeds = small(float32, {512}, 1), b = small(float16, {3, 32, 32}, 2);
+    const Block a = generate(float16, {3, 128, 32}, [&](int i) { return seeds[i % 4096 / 8]; });
+    const Block scores = product(a, b);
+    const Block p = generate(float16, scores.shape, [&](int i) { return (static_cast<int>(scores[i]) & 3) - 1; });
+
+    const Tensor few = given(seeds), b_at = input(b) + offsets({32, 32});
+    Tensor sums = tl::zeros({128, 32}, float32);
+    for (auto i : tl::range(given(scalar_of(int32, 3)))) {
+      const Tensor x = tl::reshape(tl::broadcast_to(few(tl::all, tl::none), {512, 8}), {128, 32}).to(float16);
+      const Tensor y = ((tl::dot(x, tl::load(b_at + i * 1024)).to(int32) & 3) - 1).to(float16);
+      sums = tl::dot(y, tl::full({32, 32}, 1, float16), sums);
+    }
+    expect(sums, folded(product(p, filled(float16, {3, 32, 32}, 1)), 0, std::plus()));
+  });
+}
+
 TEST(DotChains, OperandsAreDequantisedOrComputed) {
   run([] {
     const Block a = small(int8, {3, 64, 32}, 1), packed = random_block(uint8, {3, 16, 32}, 0, 255, 2);

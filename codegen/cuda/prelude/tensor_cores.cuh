@@ -101,6 +101,16 @@ template <int N> TL_DEVICE void renew(u32 (&x)[N]) {
   for (int i = 0; i < N; ++i) asm volatile("mov.b32 %0, %1;" : "=r"(x[i]) : "r"(x[i]) : "memory");
 }
 
+/// hold
+// A use of these registers that never runs, though ptxas cannot know that. Without it, ptxas 12.8 to 13.2 may overwrite
+// an operand of wgmma that a loop needs again.
+template <int N> TL_DEVICE void hold(const u32 (&x)[N]) {
+#pragma unroll
+  for (int i = 0; i < N; i += 4)
+    asm volatile("{ .reg .pred p; .reg .u32 s; mov.u32 s, %%dynamic_smem_size; setp.eq.u32 p, s, -1; @p st.shared.v4.b32 [s], {%0, %1, %2, %3}; }"
+                 :: "r"(x[i]), "r"(x[i + 1]), "r"(x[i + 2]), "r"(x[i + 3]) : "memory");
+}
+
 /// begin_products
 TL_DEVICE void begin_products() { asm volatile("wgmma.fence.sync.aligned;" ::: "memory"); }
 

@@ -49,6 +49,9 @@ void renew(T (&sums)[N]) {
   pin(sums);
 }
 
+template <int N>
+void hold(const u32 (&)[N]) {}
+
 #define TL_CALLER (Caller{__builtin_return_address(0), at})
 
 inline void begin_products(Site at = here()) { machine->tensor_cores->begin_products(TL_CALLER); }
