@@ -5,7 +5,7 @@ if(TEGULA_BUILD_FUZZERS)
   target_link_options(tegula_fuzzing INTERFACE -fsanitize=fuzzer)
 else()
   target_sources(tegula_fuzzing PRIVATE replay.cpp)
-  target_compile_options(tegula_fuzzing PUBLIC $<$<NOT:$<CONFIG:Debug>>:-O0 -g0>)
+  target_compile_options(tegula_fuzzing PUBLIC -O0 $<$<NOT:$<CONFIG:Debug>>:-g0>)
 endif()
 
 # tegula_add_fuzzer(name [paths...]): builds name_fuzzer.cpp, which defines LLVMFuzzerTestOneInput.
