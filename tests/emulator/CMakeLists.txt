@@ -6,8 +6,8 @@ add_library(tegula_emulator MODULE
 set_target_properties(tegula_emulator PROPERTIES CXX_VISIBILITY_PRESET hidden)
 target_include_directories(tegula_emulator PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(tegula_emulator PRIVATE tegula_runtime tegula_internals Threads::Threads ${CMAKE_DL_LIBS})
-if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=thread")
-  target_compile_options(tegula_emulator PRIVATE -fno-sanitize=thread)  # It cannot follow fibers.
+if(CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+  target_compile_options(tegula_emulator PRIVATE -fno-sanitize=thread,address)  # They cannot follow fibers.
 endif()
 set_property(SOURCE compiler.cpp PROPERTY COMPILE_DEFINITIONS
   TEGULA_HOST_COMPILER="${CMAKE_CXX_COMPILER}"

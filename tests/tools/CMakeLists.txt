@@ -42,4 +42,6 @@ if(MPI_C_FOUND AND MPIEXEC_EXECUTABLE)
   target_compile_definitions(mpi_test PRIVATE
     TEGULA_MPIEXEC="${MPIEXEC_EXECUTABLE}" TEGULA_MPI_HISTOGRAM="$<TARGET_FILE:mpi_histogram>")
   add_dependencies(mpi_test mpi_histogram)
+  # Open MPI leaks, in modules that it has closed before they could be named in a suppression.
+  set_property(TEST mpi.interpreter mpi.emulator mpi.gpu APPEND PROPERTY ENVIRONMENT LSAN_OPTIONS=detect_leaks=0)
 endif()
