@@ -51,7 +51,8 @@ std::string quoted(std::string_view text) {
   std::string literal = "\"";
   for (const char c : text) {
     const bool plain = (llvm::isPrint(c) || (is_legal && !llvm::isASCII(c))) && c != '"' && c != '\\';
-    literal += plain ? c : '?';
+    const bool ends_trigraph = literal.ends_with("??") && llvm::StringRef("=/'()!<>-").contains(c);
+    literal += plain && !ends_trigraph ? c : '?';
   }
   return literal + '"';
 }

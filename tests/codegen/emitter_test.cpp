@@ -84,6 +84,7 @@ TEST(Emitter, KeepsUsersNamesFromClashing) {
   EXPECT_THAT(codegen::parameter_identifiers(function),
               testing::ElementsAre("r_", "t3_", "float_", "tl_", "x_0", "x_0_", "p_Y", "gr____e", "TL_LOAD_", "t"));
   EXPECT_EQ(codegen::quoted("a\"b\\\n"), "\"a?b??\"");
+  EXPECT_EQ(codegen::quoted("a\n?=b="), "\"a???b=\"");
   EXPECT_EQ(codegen::quoted("größe"), "\"größe\"");
   EXPECT_EQ(codegen::quoted("gr\xf6\xdf.py"), "\"gr??.py\"");
 }

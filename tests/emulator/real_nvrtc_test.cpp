@@ -96,7 +96,8 @@ void check(const Job& job) {
   std::string log;
   ASSERT_NO_THROW(log = cuda::compile(job.source, job.path.stem(), job.architecture).log);
   EXPECT_EQ(unexplained_warnings(log), "");
-  if (contains(job.source, " made_up(")) return;  // A random kernel may well hold more values than there are registers.
+  // A random kernel may well hold more values than there are registers.
+  if (contains(job.source, " made_up_kernel(")) return;
   EXPECT_THAT(log, HasSubstr(" 0 bytes spill stores"));
   if (!may_use_the_stack(job.source)) {
     EXPECT_THAT(log, HasSubstr(" 0 bytes stack frame"));
