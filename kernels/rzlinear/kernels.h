@@ -9,7 +9,6 @@
 #include <vector>
 
 namespace tegula::kernels {
-namespace {
 
 namespace tl = language;
 
@@ -129,5 +128,4 @@ TL_KERNEL(assign, Tensor to, Tensor from, Tensor size, int BLOCK) {
   tl::store(to + i, from == tl::none ? Tensor(0.0) : tl::load(from + i, i < size), i < size);
 }
 
-}  // namespace
 }  // namespace tegula::kernels

@@ -7,7 +7,6 @@
 #include <limits>
 
 namespace tegula::kernels {
-namespace {
 
 namespace tl = language;
 
@@ -15,12 +14,12 @@ constexpr int block_size = 64;
 constexpr int channels = 128;
 
 /// The offsets in `block_size` rows of `channels`.
-Tensor tile() {
+inline Tensor tile() {
   return tl::arange(0, block_size)(tl::all, tl::none) * channels + tl::arange(0, channels)(tl::none, tl::all);
 }
 
 /// Which rows of a tile are among its first `count`.
-Tensor first_rows(const Tensor& count) { return (tl::arange(0, block_size) < count)(tl::all, tl::none); }
+inline Tensor first_rows(const Tensor& count) { return (tl::arange(0, block_size) < count)(tl::all, tl::none); }
 
 /// One head's tokens, for a program of the grid [blocks, heads, batch].
 struct Head {
@@ -155,5 +154,4 @@ TL_KERNEL(attend, Tensor q, Tensor k16, Tensor v16, Tensor k_means, Tensor v_sum
             (softmax.above * (1 / softmax.below)(tl::all, tl::none)).to(tl::bfloat16), first_rows(size));
 }
 
-}  // namespace
 }  // namespace tegula::kernels

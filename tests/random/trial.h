@@ -24,16 +24,16 @@ struct Verdict {
   std::string reason{};
 };
 
-Verdict try_on(Device device, const Program& program);
+Verdict try_on(Device device, const Program& whole);
 
 /// Its CUDA C for an architecture, 90 for sm_90.
-std::string emit(const Program& program, int architecture);
+std::string emit(const Program& whole, int architecture);
 
 /// The program's source, after a comment that says how it is launched.
-std::string describe(const Program& program);
+std::string describe(const Program& whole);
 
 /// Writes STEM.py as Triton must read it, and its arguments before and after the interpreter's run as
 /// STEM.in.safetensors and STEM.out.safetensors.
-void save(const Program& program, const std::filesystem::path& stem);
+void save(const Program& whole, const std::filesystem::path& stem);
 
 }  // namespace tegula::test::random

@@ -55,7 +55,10 @@ class Value {
   Value(std::shared_ptr<T> object) : held_(std::shared_ptr<Object>(std::move(object))) {}
   Value(const Value&) = default;
   Value(Value&&) = default;
-  Value& operator=(Value other) noexcept { return held_.swap(other.held_), *this; }
+  Value& operator=(Value other) noexcept {
+    held_.swap(other.held_);
+    return *this;
+  }
   /// It does not recurse, as values may nest to any depth.
   ~Value();
 

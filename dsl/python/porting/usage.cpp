@@ -187,7 +187,7 @@ class UsageFinder::Walk {
       case Syntax::augmented:
         if (const Variable* old = variables_.find(node))
           uses_[old].note(is_index(node[0]) ? Use::integer : Use::other, is_sure_);
-        return visit_binary(node, nothing_, node[1], is_index(node[0]) ? Use::integer : Use::other);
+        return visit_binary(node, no_node, node[1], is_index(node[0]) ? Use::integer : Use::other);
       case Syntax::binary: return visit_binary(node, node[0], node[1], use);
       case Syntax::unary:
         return visit(node[0], node.text == "not" ? Use::truth : is_whole(use) ? Use::integer : Use::other);
@@ -227,7 +227,7 @@ class UsageFinder::Walk {
   const Function& function_;
   Variables variables_;
   /// Errors keep the places of nodes by their addresses, so this must last.
-  static inline const Node nothing_{};
+  static inline const Node no_node{};
   std::map<const Variable*, Usage> uses_, settled_;
   bool is_sure_ = true;
 };
